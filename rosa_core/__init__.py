@@ -1,0 +1,20 @@
+"""ROSA answers questions about photos that may be any way up."""
+
+from typing import TYPE_CHECKING
+
+from rosa_core.errors import RosaError
+from rosa_core.settings import Settings
+
+if TYPE_CHECKING:
+    from rosa_core.assistant import Assistant
+
+__all__ = ["Assistant", "RosaError", "Settings"]
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that `rosa --help` loads no numeric library.
+    if name == "Assistant":
+        from rosa_core.assistant import Assistant
+
+        return Assistant
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,21 @@
+"""Every sentence that a user hears, one catalogue file a language."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+_FOLDER = Path(__file__).parent
+LANGUAGES = tuple(sorted({path.name[:2] for path in _FOLDER.glob("*.toml")}))
+
+
+@cache
+def catalogue(language: str) -> dict[str, dict[str, str]]:
+    """The sentences of a language, by section and name."""
+    paths = sorted(_FOLDER.glob(f"{language}*.toml"))
+    return tomllib.loads("\n".join(path.read_text(encoding="utf-8") for path in paths))
+
+
+def say(key: str, language: str = "en", /, **values: object) -> str:
+    """The sentence at `section.name`, filled in."""
+    section, name = key.split(".")
+    return catalogue(language)[section][name].format(**values)
