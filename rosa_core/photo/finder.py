@@ -1,0 +1,123 @@
+"""The text finder: lines of print, with what they say and which way they run."""
+
+import math
+import statistics
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+import numpy as np
+from cachetools import TTLCache, cached
+
+from rosa_core.photo import ocr
+from rosa_core.photo.direction import SAME_DIRECTION, Vote, main_directions
+from rosa_core.photo.lines import FoundText, Line
+from rosa_core.photo.views import Photo, View, angle_between, cut_out, turn_points
+
+Reader = Callable[[Line], Line]  # fills in the text of a blank line
+
+_FIRST_PIXELS = 640 * 480
+_SMALL_PRINT = 14  # line height, in the detector's pixels, under which lines merge or go missing
+_VOTERS = 10
+_VOTE_LENGTH = 7  # in line heights: a few words tell which way a line runs
+_CLEAR = 0.93  # words read upside down stay under this confidence
+
+
+@dataclass(frozen=True)
+class _Effort:
+    pixels: int  # for a second detection
+    length: int  # of all the lines that are read, in line heights
+
+
+_QUICK = _Effort(pixels=1280 * 960, length=160)
+_THOROUGH = _Effort(pixels=2000 * 1500, length=8000)
+
+_found: TTLCache[tuple[str, bool], FoundText] = TTLCache(maxsize=64, ttl=900)
+_condition = threading.Condition()
+
+
+def find_text(photo: Photo, *, every_line: bool = False) -> FoundText:
+    """The photo's text, found once for all its quarter turns. Only the largest lines are read, unless `every_line`."""
+    return _find(replace(photo, turn=0), every_line).turned(photo.turn)
+
+
+def forget_text() -> None:
+    with _condition:
+        _found.clear()
+
+
+@cached(_found, key=lambda photo, every_line: (photo.key, every_line), condition=_condition)
+def _find(photo: Photo, every_line: bool) -> FoundText:
+    read = cache(partial(_read, photo))
+    if every_line:
+        first = find_text(photo)
+        blanks = _detect(photo, first.angle or 0, _THOROUGH.pixels)
+        return _read_all(read, blanks, first.directions, first.decisive, _THOROUGH.length)
+    blanks = _detect(photo, 0, _FIRST_PIXELS)
+    directions, decisive = _vote(read, blanks)
+    shrink = math.sqrt(math.prod(photo.size) / _FIRST_PIXELS)
+    if shrink > 1.5 and (not decisive or statistics.median(line.height for line in blanks) / shrink < _SMALL_PRINT):
+        blanks = _detect(photo, 0, _QUICK.pixels)
+        directions, decisive = _vote(read, blanks)
+    return _read_all(read, blanks, directions, decisive, _QUICK.length)
+
+
+def _detect(photo: Photo, angle: int, max_pixels: int) -> list[Line]:
+    """Blank lines, the most prominent first, detected with the photo turned by `angle`."""
+    width, height = photo.size
+    canvas = np.abs(turn_points([(width, height), (width, -height)], angle)).max(axis=0)
+    image = photo.render(View(angle), int(max_pixels * canvas.prod() / (width * height)))
+    scale = canvas.max() / max(image.size)
+    blanks = [Line.blank(outline * scale).turned(-angle) for outline in ocr.detect(image)]
+    return sorted(blanks, key=lambda line: -line.height * math.sqrt(min(line.length, _VOTE_LENGTH)))
+
+
+def _vote(read: Reader, blanks: Sequence[Line]) -> tuple[tuple[int, ...], bool]:
+    """Each large line votes for the way in which it reads better, by how much better."""
+    votes: list[Vote] = []
+    for blank in blanks[:_VOTERS]:
+        directions, decisive = main_directions(votes)
+        sample = blank if blank.length < 2 * _VOTE_LENGTH else blank.middle(_VOTE_LENGTH)
+        one = read(_ways(sample, directions)[0])
+        if decisive and one.confidence >= _CLEAR and _agrees(one, directions):
+            votes.append(Vote(one.angle, _clarity(one) / 2))
+            continue
+        worse, better = sorted((one, read(one.from_corner(2))), key=_clarity)
+        votes.append(Vote(better.angle, _clarity(better) - _clarity(worse)))
+    return main_directions(votes)
+
+
+def _read_all(
+    read: Reader, blanks: Sequence[Line], directions: tuple[int, ...], decisive: bool, budget: float
+) -> FoundText:
+    lines = []
+    for blank in blanks:
+        if budget <= 0:
+            break
+        readings = [read(way) for way in _ways(blank, directions if decisive else ())]
+        lines.append(max(readings, key=_clarity))
+        budget -= sum(line.length for line in readings)
+    return FoundText(tuple(lines), directions, decisive, unread=len(blanks) - len(lines))
+
+
+def _ways(blank: Line, directions: Sequence[int]) -> list[Line]:
+    """The ways round that agree with a main direction, or else both along the long side."""
+    # A lone digit is taller than it is wide, so a stubby line may run along its short side.
+    ways = [blank.from_corner(corner) for corner in ((0, 2, 1, 3) if blank.length < 1.8 else (0, 2))]
+    return [way for way in ways if _agrees(way, directions)] or ways[:2]
+
+
+def _agrees(line: Line, directions: Iterable[int]) -> bool:
+    return any(angle_between(line.angle, direction) <= SAME_DIRECTION for direction in directions)
+
+
+def _read(photo: Photo, blank: Line) -> Line:
+    size = (round(ocr.STRIP_HEIGHT * min(max(blank.length, 0.25), 80)), ocr.STRIP_HEIGHT)
+    strip = cut_out(photo.pixels, np.add(blank.outline, np.divide(photo.size, 2)), size)
+    return Line(*ocr.recognise(strip), blank.outline)
+
+
+def _clarity(line: Line) -> float:
+    """Roughly, how many letters and digits of any script were read without doubt."""
+    return sum(map(str.isalnum, line.text)) * line.confidence**4
