@@ -60,7 +60,7 @@ def photograph(
     scene.paste("black", mask=shadow.filter(ImageFilter.GaussianBlur(drop)))
     scene.paste(thing, (left, top), thing)
 
-    light = 1 + 0.04 * _smooth_noise((3, 3), size, rng)
+    light = 0.93 + 0.02 * _smooth_noise((3, 3), size, rng)  # under 1, so that white paper is not burnt out
     sensor = 2 * rng.standard_normal(light.shape, dtype=np.float32)
     return _to_image(np.asarray(scene) * light + sensor).rotate(quarters, expand=True)
 
