@@ -1,18 +1,120 @@
 """The one photo loader, for the page, the command line and the API."""
 
 import io
+import math
 import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from PIL import Image, ImageOps
+import pi_heif
+from PIL import ExifTags, Image, ImageFile, ImageOps
+from PIL.JpegImagePlugin import JpegImageFile
 
+from rosa_core.errors import RosaError
+from rosa_core.photo.pixels import plain_rgb, working_size
 from rosa_core.photo.views import Photo
 
 PhotoSource = str | os.PathLike[str] | bytes | Image.Image | Photo
 
+MAX_PHOTO_BYTES = 100_000_000
+MAX_DECODED_PIXELS = 70_000_000  # a 64-megapixel phone photo fits
+MAX_JPEG_PIXELS = 260_000_000  # a baseline JPEG can be decoded at a fraction of its size
+MAX_SIDE = 65_535
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
+
+Image.init()
+pi_heif.register_heif_opener()
+_decoding = threading.Lock()
+
 
 def open_photo(source: PhotoSource) -> Photo:
+    """Upright RGB pixels of bounded size, without metadata, or a `RosaError` that says why not."""
     if isinstance(source, Photo):
         return source
-    if not isinstance(source, Image.Image):
-        source = Image.open(io.BytesIO(source) if isinstance(source, bytes) else source)
-    return Photo.of(ImageOps.exif_transpose(source).convert("RGB"))
+    if not isinstance(source, bytes | Image.Image):
+        source = _read(Path(source))
+    with _strict_decoding():
+        if isinstance(source, bytes):
+            return Photo.of(_upright(_identify(source)))
+        _check_size(source, MAX_DECODED_PIXELS)
+        return Photo.of(_upright(source))
+
+
+def _read(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise RosaError("photo.folder", path=path)
+        _check_length(path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(MAX_PHOTO_BYTES + 1)  # a pipe tells no size beforehand
+    except (FileNotFoundError, NotADirectoryError, ValueError) as error:
+        raise RosaError("photo.missing", path=path) from error
+    except OSError as error:
+        raise RosaError("photo.unreadable", path=path) from error
+
+
+@contextmanager
+def _strict_decoding() -> Iterator[None]:
+    """Decode one photo at a time, which bounds memory, and refuse a cut-off one whatever others told Pillow."""
+    with _decoding:
+        lenient, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, False
+        try:
+            yield
+        except RosaError:
+            raise
+        except (Image.DecompressionBombError, MemoryError) as error:
+            raise RosaError("photo.too_large") from error
+        except Exception as error:  # each decoder has errors of its own
+            raise RosaError("photo.damaged") from error
+        finally:
+            ImageFile.LOAD_TRUNCATED_IMAGES = lenient
+
+
+def _identify(content: bytes) -> Image.Image:
+    """Check the header, and decode no pixel yet."""
+    if not content:
+        raise RosaError("photo.empty")
+    _check_length(len(content))
+    image = _header(content)
+    if isinstance(image, JpegImageFile) and not image.info.get("progressive"):
+        _check_size(image, MAX_JPEG_PIXELS)
+        # Asking for a little less lets 200 megapixels decode at a sixteenth, not at a quarter.
+        width, height = (math.ceil(0.9 * side) for side in working_size(image.size))
+        image.draft(None, (width, height))
+    else:
+        _check_size(image, MAX_DECODED_PIXELS)
+    return image
+
+
+def _header(content: bytes) -> Image.Image:
+    """Stands in for `Image.open`, whose process-wide pixel limit refuses a 200-megapixel JPEG."""
+    problem = "photo.not_a_photo"
+    for name in _FORMATS:
+        decoder, accepts = Image.OPEN[name]
+        if accepts and accepts(content[:16]):
+            problem = "photo.damaged"
+            with suppress(SyntaxError):  # AVIF and HEIF files can start alike
+                return JpegImageFile(io.BytesIO(content)) if name == "JPEG" else decoder(io.BytesIO(content), "")
+    raise RosaError(problem)
+
+
+def _check_length(length: int) -> None:
+    if length > MAX_PHOTO_BYTES:
+        raise RosaError("photo.too_many_bytes", megabytes=MAX_PHOTO_BYTES // 10**6)
+
+
+def _check_size(image: Image.Image, max_pixels: int) -> None:
+    if not min(image.size):
+        raise RosaError("photo.empty")
+    if image.width * image.height > max_pixels or max(image.size) > MAX_SIDE:
+        raise RosaError("photo.too_large")
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    plain = plain_rgb(image)
+    with suppress(SyntaxError, ValueError, OSError):  # broken metadata is no reason to refuse good pixels
+        plain.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    ImageOps.exif_transpose(plain, in_place=True)
+    return plain
