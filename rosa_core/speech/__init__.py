@@ -1,0 +1,1 @@
+"""Hearing a spoken question, and speaking an answer."""
