@@ -37,6 +37,8 @@ class Settings:
     calibration: str = _option("", "certainty thresholds written by `rosa calibrate`")
     language: str = _option("en", "language of questions and spoken sentences", choices=LANGUAGES)
     speech_model: str = _option("openai/whisper-base", "Whisper model that hears spoken questions")
+    data_folder: str = _option("", "where data sets are kept (default: the user's data folder)")
+    runs_folder: str = _option("runs", "where runs go, and where the Evaluation tab looks for them")
 
     def __post_init__(self) -> None:
         for option in fields(self):

@@ -7,6 +7,7 @@ from dataclasses import fields
 from rosa_core.settings import Settings
 
 ALL = tuple(option.name for option in fields(Settings))
+ANSWERING = tuple(name for name in ALL if not name.endswith("_folder"))
 
 
 def add_settings(parser: argparse.ArgumentParser, names: Collection[str] = ALL) -> None:

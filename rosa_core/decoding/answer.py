@@ -18,13 +18,14 @@ class Certainty(StrEnum):
 class Evidence:
     """What speaks for an answer. Stored with evaluation runs, so that thresholds can be fitted without a model."""
 
-    probability: float | None  # pooled over views; None if the model gives no log-probabilities
-    agreement: float  # the share of views whose own best answer this is
+    probability: float | None  # the mean over views; None if the model gives no log-probabilities
+    agreement: float  # the share of the other views whose own best answer is the same
     found: bool  # the text finder read the same words
-    needs_reading: bool  # the question is about print, so an answer that was not found is suspect
+    needs_reading: bool  # the question is about print
+    yes_or_no: bool  # one of two answers is always likely, right or not
     number_unconfirmed: bool  # it holds a printed number that the finder did not read beside the same unit
     poor_photo: bool
-    declined: bool  # there is no usable answer, or it is "unanswerable"
+    baseless: bool  # it is empty, cut off or a refusal, the photo is black, or its number belongs to another unit
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from rosa_core.photo.views import Photo, View
+from rosa_core.settings import Settings
 
 SHORT_ANSWER = "Answer the question using a single word or phrase."
 
@@ -37,6 +38,12 @@ class Sampling:
     top_p: float = 1.0
     max_tokens: int = 32
     seed: int = 0
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Sampling":
+        return cls(
+            settings.samples, settings.temperature, settings.top_k, settings.top_p, settings.max_tokens, settings.seed
+        )
 
     def seed_for(self, photo: Photo, view: View) -> int:
         """A seed of the view's own, so that its samples do not depend on the views beside it."""

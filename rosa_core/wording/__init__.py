@@ -19,3 +19,12 @@ def say(key: str, language: str = "en", /, **values: object) -> str:
     """The sentence at `section.name`, filled in."""
     section, name = key.split(".")
     return catalogue(language)[section][name].format(**values)
+
+
+def cues(section: str) -> dict[str, list[str]]:
+    """The word lists of a section, joined over all languages: a label need not be in its reader's language."""
+    joined: dict[str, list[str]] = {}
+    for language in LANGUAGES:
+        for name, words in catalogue(language)[section].items():
+            joined.setdefault(name, []).extend(word.strip() for word in words.split(",") if word.strip())
+    return joined

@@ -1,0 +1,46 @@
+"""Answer a question about a photo."""
+
+import argparse
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from rosa_core.cli.options import ANSWERING, add_settings, settings_from
+from rosa_core.cli.output import printable, write_file
+from rosa_core.errors import RosaError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("photo", metavar="PHOTO")
+    parser.add_argument("question", metavar="QUESTION", nargs="?", default="", help='default: "What is this?"')
+    parser.add_argument("--audio", metavar="FILE", help="a recording of the question")
+    parser.add_argument("--speak", metavar="OUT.wav", type=Path, help="also write the spoken answer here")
+    parser.add_argument("--json", action="store_true", help="print one JSON object with the details")
+    add_settings(parser, ANSWERING)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from rosa_core.assistant import Assistant
+    from rosa_core.photo.opening import open_photo
+
+    if arguments.audio and arguments.question:
+        raise RosaError("question.twice")
+    assistant, photo = Assistant(settings_from(arguments)), open_photo(arguments.photo)
+    answer = assistant.ask(photo, assistant.hear(arguments.audio) if arguments.audio else arguments.question)
+    details = {
+        "answer": answer.text,
+        "spoken": answer.spoken,
+        "question": answer.question,
+        "angle": answer.view.angle,
+        "certainty": answer.certainty,
+        "advice": answer.advice,
+        "candidates": [
+            {"text": each.text, **asdict(each.view), "score": each.score, "finished": each.finished}
+            for each in answer.candidates
+        ],
+        "seconds": round(answer.seconds, 3),
+    }
+    # Printed first, so that the text arrives even if speech fails.
+    print(json.dumps(details) if arguments.json else printable(answer.spoken), flush=True)
+    if arguments.speak:
+        write_file(arguments.speak, assistant.speak(answer.spoken))

@@ -1,0 +1,53 @@
+"""From evidence to sure, unsure or cannot tell."""
+
+import math
+from dataclasses import dataclass
+
+from rosa_core.decoding.answer import Certainty, Evidence
+
+_LEAST_PROBABILITY = 1e-3
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """A linear score over `features`, and where to cut it. Fitted for one model and one strategy."""
+
+    weights: dict[str, float]
+    sure: float
+    cannot_tell: float
+
+    def score(self, evidence: Evidence) -> float:
+        return sum(self.weights.get(name, 0) * value for name, value in features(evidence).items())
+
+
+def features(evidence: Evidence) -> dict[str, float]:
+    return {
+        "bias": 1,
+        "log_probability": math.log(max(evidence.probability or 0, _LEAST_PROBABILITY)),
+        "agreement": evidence.agreement,
+        "found": evidence.found,
+        "unfound_print": evidence.needs_reading and not evidence.found,
+        "yes_or_no": evidence.yes_or_no,
+        "poor_photo": evidence.poor_photo,
+    }
+
+
+def may_be_sure(evidence: Evidence) -> bool:
+    """The rules that no score overrides."""
+    unchecked = evidence.needs_reading or evidence.poor_photo or evidence.yes_or_no
+    return not (evidence.baseless or evidence.number_unconfirmed or (unchecked and not evidence.found))
+
+
+def judge(evidence: Evidence, thresholds: Thresholds | None) -> Certainty:
+    if evidence.baseless:
+        return Certainty.CANNOT_TELL
+    if thresholds is None or evidence.probability is None:
+        # An unknown model's probabilities mean nothing yet, so only the finder can corroborate it.
+        sure = evidence.found
+        hopeless = evidence.poor_photo and not evidence.found and not evidence.agreement
+    else:
+        score = thresholds.score(evidence)
+        sure, hopeless = score >= thresholds.sure, score < thresholds.cannot_tell
+    if sure and may_be_sure(evidence):
+        return Certainty.SURE
+    return Certainty.CANNOT_TELL if hopeless else Certainty.UNSURE
