@@ -84,7 +84,7 @@ class Assistant:
         return other
 
     def warm_up(self) -> None:
-        """Load everything, so that the first question is as quick as the rest. It asks nothing of a paid server or GPU."""
+        """Load everything, so that the first question is as quick as the rest. It spends no server's quota."""
         thresholds_for(self.model.info.name, self.settings.calibration)
         self.prepare(min((ASSETS / "samples").glob("*.jpg")))
         self._listener.warm_up()

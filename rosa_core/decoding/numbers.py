@@ -64,9 +64,10 @@ def _check(claim: Quantity, asked: set[str], question: str, passages: Sequence[P
         return NumberCheck(Support.MISPLACED)
     for quantity, passage in same:
         same_noun = claim.units or claim.next_word in ("", quantity.next_word)
-        if fits(quantity) and same_noun and passage.is_whole and not _looks_cut(quantity.digits):
-            if all(_outranks(passage, other, question) for _, other in rivals):
-                return NumberCheck(Support.CONFIRMED)
+        is_clear = passage.is_whole and not _looks_cut(quantity.digits)
+        is_meant = all(_outranks(passage, other, question) for _, other in rivals)
+        if fits(quantity) and same_noun and is_clear and is_meant:
+            return NumberCheck(Support.CONFIRMED)
     return NumberCheck(Support.UNCONFIRMED, rival)
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from rosa_core.decoding.words import is_number, phrases, tokens
 
-_MAY_LEAD = {"dollar", "euro", "lb", "calorie", "serving"}  # "$5", "Calories 250"
+_CURRENCIES = {"dollar", "euro"}
+_MAY_LEAD = {"lb", "calorie", "serving"}  # "£5", "Calories 250"
 _HEADING_REACH = 3  # words, as in "best before end of"
 _LONGEST_NAME = 3
 
@@ -19,24 +21,23 @@ class Quantity:
 
 def quantities(text: str) -> list[Quantity]:
     words = named_tokens(text)
-    units, headings = phrases("units"), phrases("headings")
-    found = []
-    for index, word in enumerate(words):
-        if not is_number(word):
-            continue
-        before, after = words[:index], "".join(words[index + 1 : index + 2])
-        beside = {name for name in before[-_HEADING_REACH:] if name in headings}
-        if len(beside) > 1:
-            beside = {next(name for name in reversed(before) if name in headings)}
-        if after in units:
-            beside.add(after)
-        # In "90 calories 12", the unit is already taken.
-        elif (before and before[-1] in _MAY_LEAD and not any(map(is_number, before[-2:-1]))) or (
-            before and before[-1] in ("dollar", "euro")
-        ):
-            beside.add(before[-1])
-        found.append(Quantity(word, frozenset(beside), after))
-    return found
+    numbers = [index for index, word in enumerate(words) if is_number(word)]
+    return [_quantity(words[:index], words[index], words[index + 1 : index + 3]) for index in numbers]
+
+
+def _quantity(before: Sequence[str], digits: str, following: Sequence[str]) -> Quantity:
+    after, later = [*following, "", ""][:2]
+    if after in _CURRENCIES and is_number(later):  # "2 $5" is not two dollars
+        after = ""
+    units = [name for name in before[-_HEADING_REACH:] if name in phrases("headings")][-1:]
+    earlier, previous = ["", "", *before][-2:]
+    if previous in _CURRENCIES:
+        units.append(previous)
+    elif after in phrases("units"):
+        units.append(after)
+    elif previous in _MAY_LEAD and not is_number(earlier):  # in "90 calories 12" the unit is taken
+        units.append(previous)
+    return Quantity(digits, frozenset(units), after)
 
 
 def named_tokens(text: str) -> list[str]:
@@ -50,8 +51,13 @@ def named_tokens(text: str) -> list[str]:
 
 
 def _name_at_start(words: Sequence[str]) -> tuple[str, int]:
-    for length in range(_LONGEST_NAME, 0, -1):
-        for name, spellings in (phrases("units") | phrases("headings")).items():
-            if len(words) >= length and tuple(words[:length]) in spellings:
-                return name, length
+    for length in range(min(_LONGEST_NAME, len(words)), 0, -1):
+        if name := _names().get(tuple(words[:length])):
+            return name, length
     return words[0], 1
+
+
+@cache
+def _names() -> dict[tuple[str, ...], str]:
+    named = phrases("units") | phrases("headings")
+    return {spelling: name for name, spellings in named.items() for spelling in spellings}

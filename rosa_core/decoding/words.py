@@ -10,19 +10,19 @@ from rosa_core.text import normalise
 from rosa_core.wording import cues
 
 _TOKEN = regex.compile(r"-?\d+(?:[.,:/'-]\d+)*\p{No}?|\p{No}|\p{L}+|[\p{Sc}%°]")
-_RANGE_DASH = regex.compile(r"(?<=\d)\s?[-–]\s?(?=\d)")
+_GAP_IN_NUMBER = regex.compile(r"(?<=\d)\s?[-–]\s?(?=\d)|(?<=\b\d+)(?:[.,]?\s|\s[.,])(?=\d)")
 _SHORTEST_RUN_TOGETHER = 5
 
 
 def tokens(text: str) -> list[str]:
     """Words, whole numbers and unit signs: "$4.50/500mg" has "$", "4.50/500" and "mg"."""
-    # The normaliser would split the range "1-2" into two numbers, either of which could then be confirmed.
-    text = normalise(_RANGE_DASH.sub("/", text))
+    # "1-2" and "1 500" stay in one piece, or a part of them could be confirmed.
+    text = normalise(_GAP_IN_NUMBER.sub("/", text))
     return _TOKEN.findall(regex.sub(r"\p{Mn}", "", unicodedata.normalize("NFD", text)))
 
 
 def is_number(token: str) -> bool:
-    return any(map(str.isnumeric, token)) and not token.isalpha()
+    return (any(map(str.isnumeric, token)) and not token.isalpha()) or (token,) in phrases("cues")["numerals"]
 
 
 def mentions(text: str, cue: str) -> bool:
