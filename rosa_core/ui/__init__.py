@@ -1,0 +1,1 @@
+"""The Gradio app: the Ask page and the Evaluation tab."""

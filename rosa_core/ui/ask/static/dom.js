@@ -1,0 +1,18 @@
+export const byId = (id) => document.getElementById(id);
+
+/** A new element. Strings become text nodes, never markup. */
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function setText(target, text) {
+  target.textContent = text;
+  target.hidden = !text;
+}
+
+export function setPicture(image, blob) {
+  URL.revokeObjectURL(image.src);
+  image.src = URL.createObjectURL(blob);
+}

@@ -1,0 +1,65 @@
+// The Settings disclosure, and the words on the page that follow from it.
+
+import { sayNow, speechChoice, speechRate } from "./announcer.js";
+import { byId, element } from "./dom.js";
+import { prefer, preference } from "./preferences.js";
+import { translateFrame } from "./frame.js";
+import { localVoice } from "./voices.js";
+import { language, translate, words } from "./wording.js";
+
+const THIS_COMPUTER = ["localhost", "127.0.0.1", "[::1]"];
+
+export function chosenStrategy({ strategies }) {
+  return strategies.includes(preference("strategy")) ? preference("strategy") : strategies[0];
+}
+
+export function setUpSettings(setup) {
+  const fromCatalogue = (key) => {
+    const name = element("span", {});
+    name.dataset.say = key;
+    return name;
+  };
+  addChoices("speech", ["device", "server", "reader"], (choice) => fromCatalogue(`page.speech_${choice}`));
+  addChoices("strategy", setup.strategies, (choice) => fromCatalogue(`strategy.${choice}`));
+  addChoices("language", Object.keys(setup.wording), (lang) => element("span", { lang }, setup.wording[lang].language.name));
+
+  byId("settings").addEventListener("change", ({ target: { name, value } }) => {
+    prefer(name, value);
+    refresh(setup);
+    if (name !== "speech" && name !== "rate") return;
+    sayNow(words(speechChoice() === "device" && !localVoice() ? "status.no_device_voice" : "status.voice_test"));
+  });
+  // Browsers list their voices some time after the page loads.
+  window.speechSynthesis?.addEventListener?.("voiceschanged", () => showChoices(setup));
+  refresh(setup);
+}
+
+function addChoices(name, values, nameOf) {
+  const labels = values.map((value) => element("label", {}, element("input", { type: "radio", name, value }), nameOf(value)));
+  byId(`${name}-choices`).append(...labels);
+}
+
+function showChoices(setup) {
+  const chosen = { speech: speechChoice(), language: language(), strategy: chosenStrategy(setup) };
+  for (const radio of byId("settings").querySelectorAll("[type=radio]")) radio.checked = radio.value === chosen[radio.name];
+  const rate = speechRate().toLocaleString(language());
+  byId("rate").value = speechRate();
+  byId("rate").setAttribute("aria-valuetext", words("page.rate_value", { rate }));
+  byId("rate-value").textContent = `${rate}×`;
+}
+
+function refresh(setup) {
+  showChoices(setup);
+  translate(byId("ask"));
+  translateFrame();
+  byId("picture").alt = words("page.photo_alt");
+  byId("english-only").hidden = !setup.englishOnly || language() === "en";
+  byId("privacy").textContent = privacyLine(setup);
+}
+
+function privacyLine({ space, modelHost }) {
+  const here = modelHost ? "privacy.received_here" : "privacy.this_computer";
+  const first = space ? "privacy.space" : THIS_COMPUTER.includes(location.hostname) ? here : "privacy.server";
+  const onwards = modelHost ? [words("privacy.model_host", { host: modelHost })] : [];
+  return [words(first, { space, host: location.hostname }), ...onwards, words("privacy.not_kept")].join(" ");
+}

@@ -1,0 +1,48 @@
+// "How I read it": each view of the photo, with the model's guesses and their likelihoods.
+
+import { byId, element, setPicture } from "./dom.js";
+import { language, words } from "./wording.js";
+
+const viewKey = ({ angle, crop }) => `${angle} ${crop}`;
+
+export function showViews(photo, answer) {
+  const groups = [...groupBy(answer.candidates, viewKey).values()];
+  const pictures = groups.map(() => element("img", { alt: "" }));
+  const sections = groups.map((guesses, index) => {
+    const [{ angle, crop }] = guesses;
+    const view = words(crop ? "page.close_view" : "page.whole_view", { angle });
+    const title = viewKey(guesses[0]) === viewKey(answer) ? words("page.chosen_view", { view }) : view;
+    const items = [...groupBy(guesses, (guess) => guess.text).values()].map(guessItem);
+    return element("div", {}, element("h3", {}, title), pictures[index], element("ul", {}, ...items));
+  });
+  byId("views").replaceChildren(...sections);
+
+  // The pictures cost the server time, so they wait until someone looks.
+  const how = byId("how");
+  how.hidden = how.open = false;
+  how.ontoggle = () => {
+    if (!how.open) return;
+    groups.forEach(([view], index) => photo.view(view).then((blob) => setPicture(pictures[index], blob), () => {}));
+  };
+}
+
+export function hideViews() {
+  if (byId("how").contains(document.activeElement)) byId("speak").focus();
+  byId("how").hidden = true;
+  for (const picture of byId("views").querySelectorAll("img")) URL.revokeObjectURL(picture.src);
+  byId("views").replaceChildren();
+}
+
+function guessItem(same) {
+  const [{ text, score }] = same;
+  const likelihood = score === null ? words("page.no_likelihood") : Math.exp(score).toLocaleString(language());
+  const figures = words("page.guess_figures", { likelihood, count: same.length });
+  return element("li", {}, element("b", { dir: "auto" }, text || words("page.empty_guess")), " ", figures);
+}
+
+// Map.groupBy is missing before iOS 17.4.
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  return groups;
+}

@@ -1,0 +1,32 @@
+// The page's language and its sentences.
+
+import { preference } from "./preferences.js";
+
+let catalogues, serverLanguage;
+
+export function loadWording(setup) {
+  catalogues = setup.wording;
+  serverLanguage = setup.language;
+}
+
+export function language() {
+  const wanted = [preference("language"), ...navigator.languages.map((tag) => tag.split("-")[0])];
+  return wanted.find((code) => Object.hasOwn(catalogues, code)) ?? serverLanguage;
+}
+
+export function words(key, values = {}) {
+  const [section, name] = key.split(".");
+  return catalogues[language()][section][name].replace(/\{(\w+)\}/g, (_, field) => values[field]);
+}
+
+export function translate(root) {
+  for (const element of root.querySelectorAll("[data-say]")) element.textContent = words(element.dataset.say);
+}
+
+/** An error whose message is a sentence for the user. */
+export class Failure extends Error {
+  constructor(key, sentence = words(key)) {
+    super(sentence);
+    this.key = key;
+  }
+}

@@ -1,0 +1,48 @@
+"""Whatever goes wrong becomes one sentence for the visitor, and nothing they sent reaches the log."""
+
+import logging
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import gradio as gr
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+
+from rosa_core.errors import RosaError
+from rosa_core.wording import LANGUAGES
+
+_STATUS = {
+    "server.not_found": 404,
+    "server.photo_gone": 410,
+    "server.too_large": 413,
+    "photo.too_many_bytes": 413,
+    "speech.too_large": 413,
+    "server.failed": 500,
+    "server.busy": 503,
+}
+
+
+@contextmanager
+def plain_failures() -> Iterator[None]:
+    """Let nothing out but a `RosaError`."""
+    try:
+        yield
+    except RosaError:
+        raise
+    except Exception as error:
+        if isinstance(error, gr.Error) and error.title.startswith("ZeroGPU"):
+            raise RosaError("server.quota" if "exceeded" in error.title else "server.busy") from None
+        # An exception's message may quote the question, so only its type and place are logged.
+        places = "".join(traceback.format_tb(error.__traceback__))
+        logging.getLogger("rosa").error("A request failed with %s:\n%s", type(error).__name__, places)
+        raise RosaError("server.failed") from None
+
+
+def known_language(language: object) -> str:
+    return language if isinstance(language, str) and language in LANGUAGES else "en"
+
+
+def refusal(request: Request, error: RosaError) -> JSONResponse:
+    sentence = error.sentence(known_language(request.query_params.get("language")))
+    return JSONResponse({"error": sentence, "key": error.key}, _STATUS.get(error.key, 400))

@@ -1,0 +1,11 @@
+"""How much visitors may ask of the server. Photos, recordings and questions have limits of their own besides."""
+
+MAX_MESSAGE_BYTES = 200_000  # a request that carries no file
+MAX_INCOMING_BYTES = 400_000_000  # all the requests that are being received or served
+MAX_WAITING = 20  # events in Gradio's queue
+MAX_AT_ONCE = 30  # requests that work outside the queue; under the 40 threads that they share with it
+
+MAX_HELD_BYTES = 300_000_000
+MAX_HELD_PHOTOS = 500
+MAX_OPEN_PIXELS = 50_000_000  # four full-size photos; others are decoded again when needed
+HOLD_MINUTES = 15  # after a photo's last use
