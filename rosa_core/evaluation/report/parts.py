@@ -1,0 +1,33 @@
+"""What a report is made of. All its strings are plain text, which Markdown and the tab each escape in their own way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    row_headers: int = 1  # how many leading cells name a row
+    folded: bool = False  # detail, which the tab shows on request
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str  # of its file, less ".svg"
+    description: str  # its text equivalent
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+
+
+Part = str | Table | Plot | Command
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: Sequence[Part]

@@ -1,0 +1,248 @@
+"""A run's summary as sentences, tables and plots: the one content of report.md and of the tab."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rosa_core.evaluation.choices import METRIC_TITLES, STRATEGY_TITLES
+from rosa_core.evaluation.report import paper
+from rosa_core.evaluation.report.parts import Command, Part, Plot, Section, Table
+from rosa_core.evaluation.risk import CERTAINTIES
+from rosa_core.evaluation.subsets import NEEDING_TEXT
+from rosa_core.evaluation.summary import DIRECTION_BIN, Summary
+
+NOTHING = "n/a"
+SUBSET_MEANINGS = {
+    "as-taken": "photos as they were taken",
+    "turned": "photos turned by 90, 180 or 270 degrees",
+    "conventional": "photos turned in ways that touch cannot rule out",
+    "random": "upright photos turned by 90, 180 or 270 degrees",
+    "oriented": "photos whose text is upright",
+}
+_DUEL = ("rosa", "greedy")
+_CERTAINTY_TITLES = {"sure": "Sure", "unsure": "Unsure", "cannot_tell": "Cannot tell"}
+
+
+def sections(summary: Summary) -> list[Section]:
+    parts = {
+        "Results": _results(summary),
+        "Differences between strategies": _differences(summary),
+        "Coverage against risk": _risk(summary),
+        "What each turn contributes": _turns(summary),
+        "Which way the text runs": _directions(summary),
+        "How this run was made": _making(summary),
+    }
+    return [Section(title, found) for title, content in parts.items() if (found := list(content))]
+
+
+def headline(summary: Summary) -> str:
+    """What ROSA changes, in one sentence, or nothing if the run does not compare it with Greedy."""
+    gains = {row["subset"]: row for row in summary["differences"] if (row["strategy"], row["baseline"]) == _DUEL}
+    subset = next((name for name in ("turned", "random", "conventional", "as-taken", "oriented") if name in gains), "")
+    if not subset:
+        return ""
+    gain = gains[subset]["estimates"][summary["metric"]]
+    interval = "" if gain["low"] is None else f"95% interval {gain['low']:+.1f} to {gain['high']:+.1f}, "
+    return (
+        f"On {SUBSET_MEANINGS[subset]}, ROSA scores {abs(gain['mean']):.1f} points of "
+        f"{METRIC_TITLES[summary['metric']]} {'below' if gain['mean'] < 0 else 'above'} Greedy "
+        f"({interval}n = {gains[subset]['n']:,})."
+    )
+
+
+def about(summary: Summary) -> str:
+    data, failed = summary["data"], sum(summary["failures"].values())
+    sentences = [f"{summary['settings']['model']} on {_count(summary['questions'], 'question')} of {data['title']}."]
+    sentences += [data["note"]] if data["note"] else []
+    sentences += [f"{_count(failed, 'answer')} failed, and failures are in no score."] if failed else []
+    return " ".join(sentences)
+
+
+def headline_table(summary: Summary) -> Table:
+    metric = summary["metric"]
+    cells = {(row["subset"], row["strategy"]): row["estimates"][metric] for row in summary["results"]}
+    subsets = list(dict.fromkeys(subset for subset, _ in cells))
+    rows = [
+        [title, *(_estimate(cells.get((subset, strategy))) for subset in subsets)]
+        for strategy, title in STRATEGY_TITLES.items()
+        if any((subset, strategy) in cells for subset in subsets)
+    ]
+    return Table(f"This run: {METRIC_TITLES[metric]} in percent, with 95% intervals", ["Strategy", *subsets], rows)
+
+
+def _results(summary: Summary) -> Iterator[Part]:
+    results, metric, paper_data = summary["results"], summary["metric"], summary["data"]["paper"]
+    if answered := [row for row in results if row["n"]]:
+        best = {row["subset"]: row for row in sorted(answered, key=lambda row: row[metric])}
+        subsets = dict.fromkeys(row["subset"] for row in answered)
+        highest = (f"{name}, {STRATEGY_TITLES[best[name]['strategy']]} at {best[name][metric]:.1f}" for name in subsets)
+        yield Plot(
+            "results",
+            f"Bar chart of {METRIC_TITLES[metric]} by strategy and subset, with 95% intervals. "
+            f"The highest on each subset: {'; '.join(highest)}.",
+        )
+    yield headline_table(summary)
+    if paper_data:
+        yield paper.best_model_table(paper_data)
+    yield from _subset_notes(summary)
+    rows = [
+        [
+            *_cell(row),
+            f"{row['n']:,}",
+            f"{row['failed']:,}",
+            *(_estimate(row["estimates"][name]) for name in METRIC_TITLES),
+            _number(row["views"]),
+            _number(row["seconds"], 2),
+        ]
+        for row in results
+    ]
+    header = ["Subset", "Strategy", "n", "Failed", *METRIC_TITLES.values(), "Views", "Seconds a question"]
+    yield Table("All metrics, views and times", header, rows, row_headers=2, folded=True)
+    if paper_data:
+        yield paper.whole_table(paper_data)
+
+
+def _subset_notes(summary: Summary) -> Iterator[str]:
+    results = summary["results"]
+    sizes = {row["subset"]: row["n"] for row in sorted(results, key=lambda row: row["n"])}
+    subsets = dict.fromkeys(row["subset"] for row in results)
+    yield " ".join(f"{name}: {SUBSET_MEANINGS[name]} (n = {sizes[name]:,})." for name in subsets)
+    fewer = dict.fromkeys(STRATEGY_TITLES[row["strategy"]] for row in results if row["n"] < sizes[row["subset"]])
+    if fewer:
+        yield f"{' and '.join(fewer)} answered fewer questions than that, so compare through the paired differences."
+    if any(subset in NEEDING_TEXT for subset in subsets) and not summary["data"]["upright"]:
+        yield (
+            "The paper's lists are not public. Our conventional, random and oriented subsets are reconstructions, "
+            "with model-labelled text direction and shape. They leave out "
+            f"{_count(summary['without_text'], 'question')} with no text found in the photo."
+        )
+    if (seeds := max((row["seeds"] for row in results), default=0)) > 1:
+        yield f"Figures are means over {seeds} seeds, and SD is the deviation between seeds."
+
+
+def _differences(summary: Summary) -> Iterator[Part]:
+    metric = summary["metric"]
+    if oracle := summary["oracle"]:
+        yield (
+            "Against the paper's oracle: ROSA on random, less Greedy on oriented (the same photos upright), is "
+            f"{_estimate(oracle['estimates'][metric], '+')} points of {METRIC_TITLES[metric]}, n = {oracle['n']:,}."
+        )
+    rows = [
+        [
+            row["subset"],
+            f"{STRATEGY_TITLES[row['strategy']]} less {STRATEGY_TITLES[row['baseline']]}",
+            f"{row['n']:,}",
+            *(_estimate(row["estimates"][name], "+") for name in METRIC_TITLES),
+        ]
+        for row in summary["differences"]
+    ]
+    if rows:
+        header = ["Subset", "Strategies", "n", *METRIC_TITLES.values()]
+        caption = "Paired differences in points, with 95% intervals from resampling photos"
+        yield Table(caption, header, rows, row_headers=2, folded=True)
+
+
+def plotted_risk(summary: Summary) -> list[dict[str, Any]]:
+    """The strategies of the run's first subset."""
+    rows = [row for row in summary["certainty"] if row["curve"]]
+    return [row for row in rows if row["subset"] == rows[0]["subset"]]
+
+
+def _risk(summary: Summary) -> Iterator[Part]:
+    if plotted := plotted_risk(summary):
+        yield (
+            "Coverage is the share of answerable questions that get an answer, taking the most trusted first. "
+            "Risk is the share of those answers that no reference supports. An answer is supported if its words "
+            "contain a reference's or are contained in one."
+        )
+        yield Plot(
+            "risk", f"Curves of risk against coverage on {plotted[0]['subset']}. {' '.join(map(_risk_of, plotted))}"
+        )
+    metric = summary["metric"]
+    figures = {"share": "share", metric: METRIC_TITLES[metric], "supported": "supported"}
+    for kind, columns in (("answerable", figures), ("unanswerable", {"share": "share"})):
+        pairs = [(certainty, figure) for certainty in CERTAINTIES for figure in columns]
+        rows = [
+            [*_cell(row), f"{row[kind]['all']['n']:,}", *(_number(row[kind][level][name]) for level, name in pairs)]
+            for row in summary["certainty"]
+            if row[kind]
+        ]
+        header = ["Subset", "Strategy", "n", *(f"{_CERTAINTY_TITLES[level]}: {columns[name]}" for level, name in pairs)]
+        if rows:
+            yield Table(f"Certainty on {kind} questions, in percent", header, rows, row_headers=2, folded=True)
+
+
+def _risk_of(row: Mapping[str, Any]) -> str:
+    sure, everything = row["answerable"]["sure"], row["answerable"]["all"]
+    when_sure = f"is sure of {sure['share']:.0f}% at a risk of {100 - sure['supported']:.0f}%" if sure["n"] else ""
+    return (
+        f"{STRATEGY_TITLES[row['strategy']]} {when_sure or 'is never sure'}; "
+        f"answering everything, its risk is {100 - everything['supported']:.0f}%."
+    )
+
+
+def _turns(summary: Summary) -> Iterator[Part]:
+    if not summary["turns"] or not (sets := summary["turns"]["sets"]):
+        return
+    total = sum(entry["count"] for entry in sets)
+    shares = (
+        f"{turn}° gave {100 * sum(entry['count'] for entry in sets if turn in entry['turns']) / total:.0f}%"
+        for turn in (0, 90, 180, 270)
+    )
+    yield Plot(
+        "turns",
+        f"UpSet plot, after the paper's Figure 3, of which turns gave ROSA's exact matches on "
+        f"{summary['turns']['subset']} (n = {total:,}). Angles count from upright text. "
+        f"Alone or with others, {', '.join(shares)}.",
+    )
+    rows = [
+        [", ".join(f"{turn}°" for turn in entry["turns"]), f"{entry['count']:,}", f"{100 * entry['count'] / total:.1f}"]
+        for entry in sets
+    ]
+    yield Table("Exact matches by the turns that gave them", ["Turns", "Answers", "Percent"], rows, folded=True)
+
+
+def _directions(summary: Summary) -> Iterator[Part]:
+    bins = summary["directions"]
+    if not (total := sum(entry["count"] for entry in bins)) or summary["data"]["upright"]:
+        return
+    commonest = [entry for entry in sorted(bins, key=lambda entry: -entry["count"])[:4] if entry["count"]]
+    shares = (f"{100 * entry['count'] / total:.0f}% at {entry['angle']}°" for entry in commonest)
+    yield Plot(
+        "directions",
+        "Polar histogram, after the paper's Figure 2, of the model-labelled direction of text in the photos as taken "
+        f"(n = {total:,}), counter-clockwise from upright. The commonest: {', '.join(shares)}.",
+    )
+    rows = [[f"{entry['angle']}°", f"{entry['count']:,}"] for entry in bins]
+    yield Table(f"Text directions, to the nearest {DIRECTION_BIN}°", ["Direction", "Questions"], rows, folded=True)
+
+
+def _making(summary: Summary) -> Iterator[Part]:
+    yield from map(Command, summary["commands"])
+    yield (
+        f"Hardware: {'; '.join(summary['hardware'])}. Times are for a new photo, with the text finder: "
+        "work that was shared is charged in full to every answer that used it."
+    )
+    settings = [[name, str(value)] for name, value in summary["settings"].items() if value != ""]
+    yield Table("Settings", ["Setting", "Value"], settings, folded=True)
+    if failures := summary["failures"]:
+        yield Table("Failures", ["Reason", "Answers"], [[reason, f"{count:,}"] for reason, count in failures.items()])
+
+
+def _cell(row: Mapping[str, Any]) -> list[str]:
+    return [row["subset"], STRATEGY_TITLES[row["strategy"]]]
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def _number(value: float | None, places: int = 1) -> str:
+    return NOTHING if value is None else f"{value:.{places}f}"
+
+
+def _estimate(found: Mapping[str, Any] | None, sign: str = "") -> str:
+    if not found:
+        return NOTHING
+    details = [f"{found['low']:{sign}.1f} to {found['high']:{sign}.1f}"] if found["low"] is not None else []
+    details += [f"SD {found['deviation']:.1f}"] if found["deviation"] is not None else []
+    return f"{found['mean']:{sign}.1f}" + (f" ({', '.join(details)})" if details else "")

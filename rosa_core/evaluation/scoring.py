@@ -1,0 +1,51 @@
+"""Scoring a run's lines against the references that they carry."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rosa_core.evaluation import metrics, similarity
+from rosa_core.evaluation.lines import Line, Scores
+from rosa_core.evaluation.store import Run, read_run
+from rosa_core.text import normalise
+
+Pair = tuple[str, tuple[str, ...]]  # an answer and its references
+
+
+def rescored_run(folder: Path) -> Run:
+    run = read_run(folder)
+    return replace(run, lines=scored(run.lines))
+
+
+def scored(lines: Sequence[Line]) -> list[Line]:
+    """The lines with fresh scores. A failed line gets none, and a packed one keeps those that it has."""
+    pairs = [
+        (line.answer, tuple(line.references)) if line.answer is not None and line.references else None for line in lines
+    ]
+    scores = _scores(list(dict.fromkeys(filter(None, pairs))))
+    return [replace(line, scores=scores[pair]) if pair else line for line, pair in zip(lines, pairs, strict=True)]
+
+
+def _scores(pairs: Sequence[Pair]) -> dict[Pair, Scores]:
+    return {
+        pair: Scores(
+            em=metrics.exact_match(*pair),
+            acc=metrics.vqa_accuracy(*pair) if metrics.can_give_full_accuracy(pair[1]) else None,
+            sas=sas,
+            supported=metrics.supported(*pair),
+            unanswerable=metrics.is_unanswerable(pair[1]),
+        )
+        for pair, sas in zip(pairs, _similarities(pairs), strict=True)
+    }
+
+
+def _similarities(pairs: Sequence[Pair]) -> list[float | None]:
+    """SAS is against the same reference as EM: the most frequent, or the nearest of those tied for it."""
+    compared = [(normalise(answer), metrics.commonest(references)) for answer, references in pairs]
+    texts = sorted({text for answer, references in compared for text in (answer, *references)})
+    vectors = similarity.embed(texts) if texts else None
+    if vectors is None:
+        return [None] * len(pairs)
+    vector = dict(zip(texts, vectors, strict=True))
+    cosines = (max(float(vector[answer] @ vector[text]) for text in references) for answer, references in compared)
+    return [round(max(cosine, 0.0), 4) for cosine in cosines]
