@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
+from transformers.utils import logging
 
 from rosa_core.errors import RosaError
 from rosa_core.speech.recording import RATE, Samples
@@ -20,11 +21,9 @@ class Whisper:
     """The caller makes one call at a time."""
 
     def __init__(self, name: str) -> None:
-        abilities = torch.cpu.get_capabilities()
-        dtype = torch.bfloat16 if abilities.get("avx512_bf16") or abilities.get("amx_bf16") else torch.float32
+        logging.set_verbosity_error()  # it warns about its own defaults at every question
         try:
-            self._processor: Any = WhisperProcessor.from_pretrained(name)
-            self._model: Any = WhisperForConditionalGeneration.from_pretrained(name, dtype=dtype)
+            self._processor, self._model = _load(name)
         except (OSError, ValueError) as error:
             raise RosaError("speech.no_model", model=name) from error
         self._encoder = self._model.get_encoder()
@@ -60,3 +59,18 @@ class Whisper:
         start = torch.tensor([[tokens.decoder_start_token_id]])
         logits = self._model(encoder_outputs=heard, decoder_input_ids=start, use_cache=False).logits
         return logits[0, 0].float().softmax(-1)[tokens.no_timestamps_token_id - 1].item()
+
+
+def _load(name: str, cached_only: bool = True) -> tuple[Any, Any]:
+    """From the cache if it is there, so that a start never waits for the network."""
+    # Emulated bfloat16 is slower than float32. Older releases of torch have no public way to ask.
+    dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    try:
+        return (
+            WhisperProcessor.from_pretrained(name, local_files_only=cached_only),
+            WhisperForConditionalGeneration.from_pretrained(name, dtype=dtype, local_files_only=cached_only),
+        )
+    except OSError:
+        if cached_only:
+            return _load(name, cached_only=False)
+        raise
