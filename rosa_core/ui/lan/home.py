@@ -1,0 +1,98 @@
+"""What this computer needs to serve a phone: its address, and the secrets that it keeps between runs."""
+
+import io
+import ipaddress
+import secrets
+import socket
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import psutil
+import segno
+import trustme
+from starlette.middleware import Middleware
+
+from rosa_core.errors import RosaError
+from rosa_core.paths import DATA
+from rosa_core.ui.lan.gate import CODE_DIGITS, Gate
+from rosa_core.wording import say
+
+# In order of preference: containers and VPNs mostly take the later ones.
+_HOME_NETWORKS = tuple(map(ipaddress.ip_network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))
+_LIFETIME = timedelta(days=820)  # iOS trusts no certificate that lasts over 825 days
+
+
+class HomeNetwork:
+    def __init__(self, host: str = "", *, new_code: bool = False, folder: Path = DATA / "lan") -> None:
+        self.address = home_address() if host in {"", "0.0.0.0", "::"} else host
+        if ":" in self.address or "/" in self.address:
+            raise RosaError("lan.no_address")
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.code, self._token = _access(folder / "access", new_code)
+            self._certificate = _certificate(folder, self.address)
+        except (OSError, ValueError) as error:
+            raise RosaError("lan.cannot_keep", folder=folder) from error
+
+    def launch_options(self, language: str) -> dict[str, Any]:
+        return {
+            "ssl_certfile": str(self._certificate),
+            "ssl_keyfile": str(self._certificate),
+            "ssl_verify": False,  # only for the call that Gradio makes to itself at start
+            "app_kwargs": {"middleware": [Middleware(Gate, code=self.code, token=self._token, language=language)]},
+        }
+
+    def invitation(self, port: int, language: str) -> str:
+        """The QR code comes first, so that the words are the last thing that a screen reader finds."""
+        address, picture = f"https://{self.address}:{port}/", io.StringIO()
+        segno.make_qr(address).terminal(picture, compact=True)
+        return picture.getvalue() + say("lan.invitation", language, address=address, code=" ".join(self.code))
+
+
+def home_address() -> str:
+    """This computer's address on a private network."""
+    links = psutil.net_if_stats()
+    addresses = [
+        entry.address
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if entry.family == socket.AF_INET and name in links and links[name].isup
+    ]
+    for network in _HOME_NETWORKS:
+        for address in addresses:
+            if ipaddress.ip_address(address) in network:
+                return address
+    raise RosaError("lan.no_address")
+
+
+def _access(path: Path, renew: bool) -> tuple[str, str]:
+    """The code that a person types, and the far longer token that their browser then holds."""
+    if renew or not path.exists():
+        _write_privately(path, f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}} {secrets.token_hex()}".encode())
+    code, token = path.read_text().split()
+    return code, token
+
+
+def _certificate(folder: Path, address: str) -> Path:
+    """Made once for an address. The authority's key is never saved, so it can vouch for nothing else."""
+    path, now = folder / f"{address}.pem", datetime.now(UTC)
+    if not path.exists() or now.timestamp() - path.stat().st_mtime > 0.9 * _LIFETIME.total_seconds():
+        authority = trustme.CA(organization_name="ROSA", organization_unit_name=f"ROSA at {address}")
+        issued = authority.issue_cert(
+            address,
+            organization_name="ROSA",
+            organization_unit_name="Home server",
+            not_before=now - timedelta(days=1),
+            not_after=now + _LIFETIME,
+        )
+        authority.cert_pem.write_to_path(folder / f"{address}-authority.crt")
+        _write_privately(path, issued.private_key_and_cert_chain_pem.bytes())
+    return path
+
+
+def _write_privately(path: Path, content: bytes) -> None:
+    draft = path.with_name(f"{path.name}.draft")
+    draft.touch(mode=0o600)
+    draft.write_bytes(content)
+    draft.replace(path)
