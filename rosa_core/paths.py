@@ -4,6 +4,9 @@ from pathlib import Path
 
 import platformdirs
 
-ASSETS = Path(__file__).parent.parent / "assets"
+_PACKAGE = Path(__file__).parent
+
+# A wheel carries the checkout's top-level assets/ inside the package.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 CACHE = platformdirs.user_cache_path("rosa")
 DATA = platformdirs.user_data_path("rosa")
