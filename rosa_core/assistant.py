@@ -107,6 +107,8 @@ class Assistant:
     ) -> None:
         """Do the work that needs no question, a view at a time, while `wanted()`. Questions go first."""
         photo, settings = open_photo(photo), self._with(strategy=strategy)
+        if not wanted():
+            return
         observe(photo)
         for view in strategies.BY_NAME[settings.strategy].views(photo, settings.seed):
             with self._line.turn(Urgency.PREPARATION):

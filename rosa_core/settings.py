@@ -21,6 +21,7 @@ class Settings:
 
     model: str = _option("", "hub name, local folder or alias (default: the best that fits this machine)")
     endpoint: str = _option("", "address of an OpenAI-compatible server to use in place of a local model")
+    endpoint_timeout: float = _option(30.0, "seconds that each try at the server may take", within=(0.01, 3600))
     device: str = _option("auto", "where a local model runs", choices=("auto", "cpu", "cuda", "mps"))
     quantize: str = _option(
         "auto", "weight precision; none turns every lossy step off", choices=("auto", "none", "8bit", "4bit")

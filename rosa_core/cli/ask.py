@@ -2,7 +2,6 @@
 
 import argparse
 import json
-from dataclasses import asdict
 from pathlib import Path
 
 from rosa_core.cli.options import ANSWERING, add_settings, settings_from
@@ -27,20 +26,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise RosaError("question.twice")
     assistant, photo = Assistant(settings_from(arguments)), open_photo(arguments.photo)
     answer = assistant.ask(photo, assistant.hear(arguments.audio) if arguments.audio else arguments.question)
-    details = {
-        "answer": answer.text,
-        "spoken": answer.spoken,
-        "question": answer.question,
-        "angle": answer.view.angle,
-        "certainty": answer.certainty,
-        "advice": answer.advice,
-        "candidates": [
-            {"text": each.text, **asdict(each.view), "score": each.score, "finished": each.finished}
-            for each in answer.candidates
-        ],
-        "seconds": round(answer.seconds, 3),
-    }
     # Printed first, so that the text arrives even if speech fails.
-    print(json.dumps(details) if arguments.json else printable(answer.spoken), flush=True)
+    print(json.dumps(answer.as_dict()) if arguments.json else printable(answer.spoken), flush=True)
     if arguments.speak:
         write_file(arguments.speak, assistant.speak(answer.spoken))

@@ -1,8 +1,9 @@
 """What the user gets."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
+from typing import Any
 
 from rosa_core.decoding.candidates import Candidate
 from rosa_core.photo.views import View
@@ -43,3 +44,19 @@ class Answer:
     @property
     def seconds(self) -> float:
         return sum(self.timings.values())
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `rosa ask --json` prints and the queued endpoint returns."""
+        return {
+            "answer": self.text,
+            "spoken": self.spoken,
+            "question": self.question,
+            **asdict(self.view),
+            "certainty": self.certainty.value,
+            "advice": self.advice,
+            "candidates": [
+                {"text": each.text, **asdict(each.view), "score": each.score, "finished": each.finished}
+                for each in self.candidates
+            ],
+            "seconds": round(self.seconds, 3),
+        }

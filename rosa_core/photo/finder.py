@@ -4,7 +4,7 @@ import math
 import statistics
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -17,21 +17,13 @@ from rosa_core.photo.views import Photo, View, angle_between, cut_out, turn_poin
 
 Reader = Callable[[Line], Line]  # fills in the text of a blank line
 
-_FIRST_PIXELS = 640 * 480
+_FIRST_PIXELS, _SECOND_PIXELS, _SMALL_PRINT_PIXELS, _THOROUGH_PIXELS = 640 * 480, 960 * 720, 1280 * 960, 2000 * 1500
 _SMALL_PRINT = 14  # line height, in the detector's pixels, under which lines merge or go missing
 _VOTERS = 10
 _VOTE_LENGTH = 7  # in line heights: a few words tell which way a line runs
 _CLEAR = 0.93  # words read upside down stay under this confidence
-
-
-@dataclass(frozen=True)
-class _Effort:
-    pixels: int  # for a second detection
-    length: int  # of all the lines that are read, in line heights
-
-
-_QUICK = _Effort(pixels=1280 * 960, length=160)
-_THOROUGH = _Effort(pixels=2000 * 1500, length=8000)
+_LITTLE_TEXT = 20  # characters
+_QUICK_LENGTH, _THOROUGH_LENGTH = 160, 8000  # of all the lines that are read, in line heights
 
 _found: TTLCache[tuple[str, bool], FoundText] = TTLCache(maxsize=64, ttl=900)
 _condition = threading.Condition()
@@ -51,16 +43,26 @@ def forget_text() -> None:
 def _find(photo: Photo, every_line: bool) -> FoundText:
     read = cache(partial(_read, photo))
     if every_line:
-        first = find_text(photo)
-        blanks = _detect(photo, first.angle or 0, _THOROUGH.pixels)
-        return _read_all(read, blanks, first.directions, first.decisive, _THOROUGH.length)
+        quick = find_text(photo)
+        blanks = _detect(photo, quick.angle or 0, _THOROUGH_PIXELS)
+        thorough = _read_all(read, blanks, quick.directions, quick.decisive, _THOROUGH_LENGTH)
+        return max(thorough, quick, key=_characters)  # very large letters are lost at high resolution
+
+    def look(blanks: Sequence[Line]) -> FoundText:
+        return _read_all(read, blanks, *_vote(read, blanks), _QUICK_LENGTH)
+
     blanks = _detect(photo, 0, _FIRST_PIXELS)
-    directions, decisive = _vote(read, blanks)
     shrink = math.sqrt(math.prod(photo.size) / _FIRST_PIXELS)
-    if shrink > 1.5 and (not decisive or statistics.median(line.height for line in blanks) / shrink < _SMALL_PRINT):
-        blanks = _detect(photo, 0, _QUICK.pixels)
-        directions, decisive = _vote(read, blanks)
-    return _read_all(read, blanks, directions, decisive, _QUICK.length)
+    if blanks and shrink > 1.5 and statistics.median(line.height for line in blanks) / shrink < _SMALL_PRINT:
+        return look(_detect(photo, 0, _SMALL_PRINT_PIXELS))
+    first = look(blanks)
+    if first.decisive and _characters(first) >= _LITTLE_TEXT:
+        return first
+    # The detector sees level text best, so it gets a second try with the photo turned.
+    angle = first.directions[0] if first.decisive and angle_between(first.directions[0], 0) > SAME_DIRECTION else 90
+    return max(
+        first, look(_detect(photo, angle, _SECOND_PIXELS)), key=lambda found: (found.decisive, _characters(found))
+    )
 
 
 def _detect(photo: Photo, angle: int, max_pixels: int) -> list[Line]:
@@ -70,6 +72,8 @@ def _detect(photo: Photo, angle: int, max_pixels: int) -> list[Line]:
     image = photo.render(View(angle), int(max_pixels * canvas.prod() / (width * height)))
     scale = canvas.max() / max(image.size)
     blanks = [Line.blank(outline * scale).turned(-angle) for outline in ocr.detect(image)]
+    # Where it sees no text, the detector may outline the whole photo as one character.
+    blanks = [line for line in blanks if line.width * line.height < 0.8 * width * height or line.length > 2]
     return sorted(blanks, key=lambda line: -line.height * math.sqrt(min(line.length, _VOTE_LENGTH)))
 
 
@@ -121,3 +125,7 @@ def _read(photo: Photo, blank: Line) -> Line:
 def _clarity(line: Line) -> float:
     """Roughly, how many letters and digits of any script were read without doubt."""
     return sum(map(str.isalnum, line.text)) * line.confidence**4
+
+
+def _characters(found: FoundText) -> float:
+    return sum(map(_clarity, found.legible))

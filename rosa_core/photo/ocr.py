@@ -15,19 +15,13 @@ if TYPE_CHECKING:
     from rapidocr import RapidOCR
 
 STRIP_HEIGHT = 48  # what the recogniser takes
-_STRIDE = 32  # the detector stretches any side that is not a multiple of this
-_BORDER = 16  # it also clips outlines to the image, which would bend those at the edge
 
 
 def detect(image: Image.Image) -> list[NDArray[np.float64]]:
     """Rectangles around lines of text, from the image's centre. Corners run clockwise, a long side first."""
-    size = [-(-(side + _BORDER) // _STRIDE) * _STRIDE for side in image.size]
-    canvas = Image.new("RGB", (size[0], size[1]), "grey")
-    corner = ((size[0] - image.width) // 2, (size[1] - image.height) // 2)
-    canvas.paste(image, corner)
-    boxes = _engine()._load_det_model()(_bgr(canvas)).boxes
-    centre = np.add(corner, np.divide(image.size, 2))
-    return [] if boxes is None else [_rectangle(box) - centre for box in boxes]
+    # No border is added: framed by one, the whole photo is taken for a single character.
+    boxes = _engine()._load_det_model()(_bgr(image)).boxes
+    return [] if boxes is None else [_rectangle(box) - np.divide(image.size, 2) for box in boxes]
 
 
 def recognise(strip: Image.Image) -> tuple[str, float]:
@@ -57,6 +51,12 @@ def _engine() -> "RapidOCR":
             "Global.log_level": "error",
             "Det.limit_type": "max",
             "Det.limit_side_len": 4096,
+            # With rapidocr's default scaling of colours and its thresholds, plain print in phone photos goes missing.
+            "Det.mean": [0.485, 0.456, 0.406],
+            "Det.std": [0.229, 0.224, 0.225],
+            "Det.thresh": 0.2,
+            "Det.box_thresh": 0.4,
+            "Det.max_candidates": 100_000,  # specks count against this limit, and would push out the top of a page
             "Rec.rec_img_shape": [3, STRIP_HEIGHT, STRIP_HEIGHT],  # the default pads every short word to 320 px
         }
     )
