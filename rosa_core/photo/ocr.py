@@ -56,6 +56,9 @@ def _engine() -> "RapidOCR":
             "Det.std": [0.229, 0.224, 0.225],
             "Det.thresh": 0.2,
             "Det.box_thresh": 0.4,
+            # Looser outlines squeeze small print in the strip, and the recogniser then drops thin letters.
+            "Det.use_dilation": False,
+            "Det.unclip_ratio": 1.4,
             "Det.max_candidates": 100_000,  # specks count against this limit, and would push out the top of a page
             "Rec.rec_img_shape": [3, STRIP_HEIGHT, STRIP_HEIGHT],  # the default pads every short word to 320 px
         }
