@@ -34,7 +34,7 @@ Span = tuple[float, float]
 
 
 def straightened(lines: Sequence[Line], angle: float) -> list[Box]:
-    """Place lines that run at about `angle`. Seen from one side they fan out, so their slope is fitted down the page."""
+    """Place lines that run at about `angle`. Seen from one side they fan out, so a changing slope is fitted."""
     corners = np.array([turn_points(line.outline, angle) for line in lines])
     x, y = corners.mean(axis=1).T
     run, rise = (corners[:, 1] - corners[:, 0]).T

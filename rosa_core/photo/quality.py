@@ -59,8 +59,9 @@ def _is_reflection(outline: np.ndarray, burnt: NDArray[np.uint8]) -> bool:
     inside = cv2.fillPoly(np.zeros_like(burnt), [outline], 1) > 0
     centre, sides, _ = cv2.minAreaRect(outline)
     is_central = np.abs(np.divide(centre, burnt.shape[::-1]) - 0.5).max() < 0.3
+    is_enclosed = not (inside[[0, -1]].any() or inside[:, [0, -1]].any())  # a window or a wall reaches the frame
     is_round = 0.5 < cv2.contourArea(outline) / max(1, sides[0] * sides[1]) < 0.88  # an ellipse fills 0.79 of its box
-    return bool(is_central and is_round and burnt[inside].mean() > 0.98)
+    return bool(is_central and is_enclosed and is_round and burnt[inside].mean() > 0.98)
 
 
 def _steepest_edges(grey: NDArray[np.float32]) -> NDArray[np.float64]:

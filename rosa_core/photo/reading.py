@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from statistics import median
+from statistics import median_low
 
 from rosa_core.photo.direction import SAME_DIRECTION
 from rosa_core.photo.layout import Box, Row, blocks, straightened
@@ -29,13 +29,18 @@ def paragraphs(found: FoundText) -> list[Paragraph]:
 
 
 def _by_direction(found: FoundText) -> Iterator[tuple[float, list[Line]]]:
-    # A stubby outline with no letter or digit in it is a picture or a bullet, not lost text.
-    left = [line for line in found.lines if line.length > 2 or any(map(str.isalnum, line.text))]
+    tallest = max((line.height for line in found.legible), default=0)
+    left = [line for line in found.lines if not _is_picture(line, tallest)]
     for angle in (*found.directions, *(line.angle for line in (*found.legible, *found.lines))):
         lines = [line for line in left if _runs_along(line, angle)]
         left = [line for line in left if not _runs_along(line, angle)]
         if lines:
             yield angle, lines
+
+
+def _is_picture(line: Line, tallest_text: float) -> bool:
+    """The detector also outlines logos and codes. They are stubby, and read as nothing or dwarf the print."""
+    return line.length < 2 and not line.is_legible and (line.confidence < 0.3 or line.height > tallest_text)
 
 
 def _runs_along(line: Line, angle: float) -> bool:
@@ -50,7 +55,7 @@ def _split(block: Sequence[Row]) -> list[list[Row]]:
     groups = [[block[0]]]
     for step, (above, below) in zip(steps, pairwise(block), strict=True):
         small, large = sorted(max(box.height for box in row) for row in (above, below))
-        if step > _PARAGRAPH_GAP * min(median(steps), 2 * large) or large > _HEADING * small:
+        if step > _PARAGRAPH_GAP * min(median_low(steps), 1.5 * large) or large > _HEADING * small:
             groups.append([])
         groups[-1].append(below)
     return groups
