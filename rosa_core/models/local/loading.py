@@ -1,25 +1,129 @@
-"""From settings to a loaded model."""
+"""From settings to a loaded model, or to a sentence that says what to do."""
 
+import errno
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 import torch
-from transformers import AutoModelForImageTextToText, AutoProcessor
+from huggingface_hub import constants, errors, try_to_load_from_cache, utils
+from transformers import AutoConfig, AutoModelForImageTextToText, AutoProcessor, BitsAndBytesConfig, GenerationConfig
 from transformers.utils import logging
 
 from rosa_core.decoding.candidates import ModelInfo
+from rosa_core.errors import RosaError
+from rosa_core.models.local import cpu
 from rosa_core.models.local.families import ALIASES, FAMILIES, UNKNOWN
-from rosa_core.models.local.model import LocalModel
+from rosa_core.models.local.machine import Machine, find_machine, is_zerogpu
+from rosa_core.models.local.model import LocalModel, is_out_of_memory
 from rosa_core.models.local.prompts import Prompter
 from rosa_core.settings import Settings
+from rosa_core.wording import say
 
 
 def load_local(settings: Settings) -> LocalModel:
+    """Load from the disk alone if the model is there, so that nothing waits on the network."""
+    _show_downloads_only()
+    machine = find_machine(settings.device)
+    name = ALIASES.get(settings.model.lower(), settings.model) or machine.default_model(settings.quantize)
+    name = str(Path(name).expanduser()) if name.startswith("~") else name
+    try:
+        try:
+            model = _load(name, settings, machine, download=False)
+        except Exception as error:
+            if Path(name).exists() or _fault(error) in ("model.out_of_memory", "model.remote_code"):
+                raise
+            model = None
+        model = model or _load(name, settings, machine, download=True)
+    except Exception as error:
+        raise RosaError(_fault(error), name=name, aliases=", ".join(ALIASES)) from error
+    print(say("model.loaded", settings.language, name=name, runs_on=model.info.runs_on), file=sys.stderr)
+    return model
+
+
+def _load(name: str, settings: Settings, machine: Machine, download: bool) -> LocalModel:
+    source = {"local_files_only": not download, "trust_remote_code": settings.trust_remote_code}
+    config = AutoConfig.from_pretrained(name, **source)
+    with torch.device("meta"):
+        outline = AutoModelForImageTextToText.from_config(config, trust_remote_code=settings.trust_remote_code)
+    # The weights come last, so that having them proves an earlier download was not cut short.
+    processor = AutoProcessor.from_pretrained(name, **source)
+    if download:
+        print(say("model.downloading", settings.language, name=name), file=sys.stderr)
+        with suppress(OSError):  # a model need not have one
+            GenerationConfig.from_pretrained(name)
+
+    family = FAMILIES.get(config.model_type, UNKNOWN)
+    precision = machine.precision(outline.num_parameters(), settings.quantize)
+    int8 = settings.quantize == "auto" and machine.device == "cpu" and family.cpu_int8 and cpu.has_int8()
+    # Weights on their way to int8 are read as they are stored, since a float32 copy would only fill memory.
+    network = _load_network(name, machine, precision, "auto" if int8 else machine.dtype, source)
+    kept_bytes = max(64 * 2**20, network.get_memory_footprint() // 8)
+    if int8:
+        cpu.speed_up(network, machine.dtype)
+
+    weights = "int8" if int8 else None if precision == "none" else precision
+    runs_on = ", ".join(filter(None, (machine.device, str(machine.dtype).removeprefix("torch."), weights)))
+    info = ModelInfo(name, _revision(name), runs_on, english_only=family.english_only)
+    return LocalModel(network, Prompter(processor, family, settings.max_pixels), info, kept_bytes)
+
+
+def _load_network(
+    name: str, machine: Machine, precision: str, dtype: torch.dtype | str, source: dict[str, bool]
+) -> Any:
+    options: dict[str, Any] = {}
+    if precision == "4bit":
+        options["quantization_config"] = BitsAndBytesConfig(
+            load_in_4bit=True, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=machine.dtype
+        )
+    elif precision == "8bit":
+        options["quantization_config"] = BitsAndBytesConfig(load_in_8bit=True)
+    if not is_zerogpu():
+        options["device_map"] = {"": torch.cuda.current_device() if machine.device == "cuda" else machine.device}
+    network, report = AutoModelForImageTextToText.from_pretrained(
+        name, dtype=dtype, output_loading_info=True, **source, **options
+    )
+    if report["missing_keys"]:  # they would be left random, and the answers would be nonsense
+        raise ValueError(f"The checkpoint lacks {sorted(report['missing_keys'])}")
+    return network.to(machine.device) if is_zerogpu() else network
+
+
+def _revision(name: str) -> str:
+    """The hub's commit, or when a folder's files last changed."""
+    if Path(name).is_dir():
+        return str(max(int(path.stat().st_mtime) for path in Path(name).iterdir()))
+    return Path(str(try_to_load_from_cache(name, "config.json"))).parent.name
+
+
+def _show_downloads_only() -> None:
     logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    name = ALIASES.get(settings.model or "smolvlm", settings.model)
-    processor = AutoProcessor.from_pretrained(name, local_files_only=True)
-    network = AutoModelForImageTextToText.from_pretrained(name, dtype=torch.bfloat16, local_files_only=True)
-    family = FAMILIES.get(network.config.model_type, UNKNOWN)
-    info = ModelInfo(name, "", "cpu, bfloat16", english_only=family.english_only)
-    print(f"{info.name} on {info.runs_on}", file=sys.stderr)
-    return LocalModel(network, Prompter(processor, family, settings.max_pixels), info)
+    utils.logging.set_verbosity_error()
+    if not constants.HF_HUB_DISABLE_PROGRESS_BARS:
+        logging.disable_progress_bar()  # also turns off the hub's
+        utils.enable_progress_bars()
+
+
+def _fault(error: BaseException) -> str:
+    """The wording key. transformers wraps nearly everything in OSError, so the causes tell what happened."""
+    for cause in _causes(error):
+        if is_out_of_memory(cause):
+            return "model.out_of_memory"
+        if isinstance(cause, OSError) and cause.errno == errno.ENOSPC:
+            return "model.disk_full"
+        if isinstance(cause, errors.GatedRepoError):
+            return "model.gated"
+        if isinstance(cause, errors.RepositoryNotFoundError | errors.HFValidationError):
+            return "model.missing"
+        if isinstance(cause, errors.LocalEntryNotFoundError | errors.OfflineModeIsEnabled | errors.HTTPError):
+            return "model.offline"
+        if "trust_remote_code=True" in str(cause):
+            return "model.remote_code"
+    return "model.unusable"
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__
