@@ -36,29 +36,37 @@ class Speaker:
             raise RosaError("speech.rate", low=SLOWEST, high=FASTEST)
         if not (text := _MARKUP.sub(" ", text).strip()):
             raise RosaError("speech.no_text")
-        request = {
-            "text": text,
-            "voice": say("speech.voice", language),
-            "words_a_minute": round(_WORDS_A_MINUTE * rate),
-        }
+        voice, speed = say("speech.voice", language), round(_WORDS_A_MINUTE * rate)
         try:
-            with self._processes, tempfile.TemporaryDirectory(prefix="rosa-voice-") as folder:
-                path = Path(folder, "speech.wav")
-                subprocess.run(
-                    _PROGRAM,
-                    input=json.dumps({**request, "path": str(path)}).encode(),
-                    capture_output=True,
-                    timeout=self._seconds_allowed,
-                    check=True,
-                )
-                return _whole(path.read_bytes())
+            return _joined([self._synthesise(text=piece, voice=voice, words_a_minute=speed) for piece in _pieces(text)])
         except (subprocess.SubprocessError, OSError, EOFError, wave.Error) as error:
             raise RosaError("speech.voice_failed") from error
 
+    def _synthesise(self, **request: object) -> bytes:
+        with self._processes, tempfile.TemporaryDirectory(prefix="rosa-voice-") as folder:
+            path = Path(folder, "speech.wav")
+            order = json.dumps({**request, "path": str(path)}).encode()
+            subprocess.run(_PROGRAM, input=order, capture_output=True, timeout=self._seconds_allowed, check=True)
+            return path.read_bytes()
 
-def _whole(wav: bytes) -> bytes:
-    with wave.open(io.BytesIO(wav)) as sound:
-        frames = sound.getnframes()
-        if not frames or len(sound.readframes(frames)) < frames * sound.getsampwidth() * sound.getnchannels():
+
+def _pieces(text: str) -> list[str]:
+    """pyttsx3's time grows with the square of a text's length. Cut after a sentence, or else after a word."""
+    pieces = re.findall(r".{1,1500}\Z|.{1,1500}[.!?\n]\s|.{1,1500}\s|.{1,1500}", text, re.DOTALL)
+    return [piece for piece in pieces if not piece.isspace()]
+
+
+def _joined(wavs: list[bytes]) -> bytes:
+    """One WAV file from several, each checked to be whole."""
+    sound = b""
+    for wav in wavs:
+        with wave.open(io.BytesIO(wav)) as piece:
+            form, frames = piece.getparams(), piece.readframes(piece.getnframes())
+        if not frames or len(frames) < form.nframes * form.sampwidth * form.nchannels:
             raise wave.Error("empty or cut off")
-    return wav
+        sound += frames
+    file = io.BytesIO()
+    with wave.open(file, "wb") as whole:
+        whole.setparams(form)
+        whole.writeframes(sound)
+    return file.getvalue()

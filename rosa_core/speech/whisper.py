@@ -14,7 +14,7 @@ _FULL_SECONDS = 30
 _POSITIONS_A_SECOND = 50
 # With a window shorter than this, or less quiet after the words, Whisper starts to garble and repeat.
 _LEAST_SECONDS, _QUIET_SECONDS = 10, 5
-_NO_SPEECH = 0.6  # the threshold of Whisper's authors
+_NO_SPEECH = 0.5  # knocks, wind and beeps start at about 0.6, and speech stays well below
 
 
 class Whisper:

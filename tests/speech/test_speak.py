@@ -35,6 +35,12 @@ def test_triple_rate_is_about_three_times_as_fast():
     assert 2.5 < seconds(Speaker().speak(text)) / seconds(Speaker().speak(text, rate=3)) < 3.6
 
 
+def test_a_long_reading_is_spoken_whole():
+    sentence = "Take one tablet twice a day. "
+    long, short = (seconds(Speaker().speak(sentence * count)) for count in (130, 10))
+    assert long == pytest.approx(13 * short, rel=0.01)
+
+
 def test_spanish_has_its_own_voice():
     assert abs(seconds(Speaker().speak("1999", "es")) - seconds(Speaker().speak("1999", "en"))) > 0.1
 
