@@ -89,7 +89,7 @@ class Evaluation:
         except Exception as error:
             yield from (replace(_blank(question, key), error=_reason(error)) for key in self._keys(question))
             return
-        labels = self._labelled(question, 0 if self._dataset.about.upright else find_text(photo).angle)
+        labels = self._labelled(question, photo)
         model = SharedViews(self._assistant.model)
         for key in self._keys(question):
             line = _blank(question, key)
@@ -97,9 +97,11 @@ class Evaluation:
                 line = replace(line, direction=(labels.direction - (line.turn or 0)) % 360)
             yield self._ask(model, photo.turned(line.turn or 0), line, finder_seconds)
 
-    def _labelled(self, question: Question, direction: int | None) -> Labels:
+    def _labelled(self, question: Question, photo: Photo) -> Labels:
         if question.id not in self._labels:
-            labels = Labels(question.id, question.image, direction, shape_of(question.text, question.references))
+            direction = 0 if self._dataset.about.upright else find_text(photo).angle
+            shape = shape_of(question.text, question.references)
+            labels = Labels(question.id, question.image, direction, shape, max(photo.size))
             store.append(self._folder, store.LABELS, [labels])
             self._labels[question.id] = labels
         return self._labels[question.id]

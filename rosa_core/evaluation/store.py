@@ -66,6 +66,8 @@ def read_run(folder: Path) -> Run:
 def begin(folder: Path, header: Header) -> None:
     """Start a run in the folder, or join the one that is there if its settings and data are the same."""
     with locked(folder):
+        if (folder / f"{ANSWERS}.gz").exists():
+            raise RosaError("run.packed", folder=folder)
         if (folder / HEADER).exists():
             stored = read_header(folder)
             _refuse_differences(folder, stored, header)

@@ -18,6 +18,7 @@ class Labels:
     image: str
     direction: int | None  # the view angle that makes the text of the photo as taken upright; None without text
     shape: str
+    long_side: int = 0  # in pixels, so that a crop can be replayed on a copy of another size
 
     def turns(self, subset: str, seed: int) -> tuple[int, ...]:
         """The question is asked once for each of these counter-clockwise turns. None: it is not in the subset."""

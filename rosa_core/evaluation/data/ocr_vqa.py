@@ -8,7 +8,6 @@ from typing import Any
 
 import httpx
 import huggingface_hub
-from pyarrow import parquet
 
 from rosa_core.errors import RosaError
 from rosa_core.evaluation.data import user_file
@@ -67,6 +66,8 @@ def _fetch_shards(folder: Path, host: str) -> list[Path]:
 
 
 def _covers(shards: Sequence[Path], *columns: str) -> Iterator[Any]:
+    from pyarrow import parquet  # slow to import
+
     for shard in shards:
         with parquet.ParquetFile(shard) as table:
             for batch in table.iter_batches(batch_size=100, columns=["image_id", *columns]):

@@ -31,7 +31,7 @@ def as_markdown(part: Part) -> str:
             lines = (f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
             return "\n".join((f"**{_escaped(part.caption)}**", "", *lines))
         case Plot():
-            return f"![Plot, described below]({part.name}.svg)\n\n{_escaped(part.description)}"
+            return f"![{_escaped(part.title)}]({part.name}.svg)\n\n{_escaped(part.description)}"
         case Command():
             return f"    {' '.join(part.text.splitlines())}"
     return _escaped(part)

@@ -16,6 +16,7 @@ class Table:
 @dataclass(frozen=True)
 class Plot:
     name: str  # of its file, less ".svg"
+    title: str
     description: str  # its text equivalent
 
 

@@ -92,6 +92,7 @@ def _turns(summary: Summary) -> Figure:
     bars, dots = figure.subplots(2, sharex=True, height_ratios=(5, 2))
     bars.bar_label(bars.bar(range(len(sets)), 100 * counts / counts.sum(), 0.7, color=_BLUE), fmt="%.0f", fontsize=10)
     bars.set(ylabel="ROSA's exact matches (%)", xticks=[], xlim=(-0.7, max(len(sets), 4) - 0.3))
+    bars.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     for place, entry in enumerate(sets):
         dots.plot([place] * len(turns), turns, "o", color="#dddddd", markersize=9)
         dots.plot([place] * len(entry["turns"]), entry["turns"], "o-", color=_INK, markersize=9)
@@ -111,11 +112,11 @@ def _directions(summary: Summary) -> Figure:
     axes.set_yscale("function", functions=(lambda count: np.sqrt(np.abs(count)), np.square))
     axes.set_ylim(0, 1.1 * counts.max())
     axes.yaxis.set_major_locator(MaxNLocator(3, integer=True, prune="lower"))
-    axes.set_xticks(np.radians(angles), [f"{angle}°" if angle else "0°\nupright" for angle in angles])
+    axes.set_xticks(np.radians(angles), [f"{angle}°" for angle in angles])
     axes.tick_params(axis="x", pad=8)
     axes.tick_params(axis="y", labelsize=9)
     axes.spines["polar"].set_color("#999999")
-    axes.set_title("Questions by the direction of their text", fontsize=11)
+    axes.set_title("Questions by the direction of their text (0° is upright)", fontsize=11, pad=14)
     return figure
 
 

@@ -10,13 +10,20 @@ from rosa_core.evaluation.risk import CERTAINTIES
 from rosa_core.evaluation.subsets import NEEDING_TEXT
 from rosa_core.evaluation.summary import DIRECTION_BIN, Summary
 
-NOTHING = "n/a"
-SUBSET_MEANINGS = {
+_NOTHING = "n/a"
+_SUBSET_MEANINGS = {
     "as-taken": "photos as they were taken",
     "turned": "photos turned by 90, 180 or 270 degrees",
     "conventional": "photos turned in ways that touch cannot rule out",
     "random": "upright photos turned by 90, 180 or 270 degrees",
     "oriented": "photos whose text is upright",
+}
+_STRATEGY_MEANINGS = {
+    "greedy": "Greedy answers once from the photo as it is.",
+    "repeat-rot": "RepeatRot samples as often as ROSA, without turning.",
+    "random-rot": "RandomRot samples from the photo and three random angles.",
+    "rosa": "ROSA samples from four quarter turns and keeps the likeliest answer.",
+    "guided": "Guided, this project's default, pools an upright view and a close-up of the text.",
 }
 _DUEL = ("rosa", "greedy")
 _CERTAINTY_TITLES = {"sure": "Sure", "unsure": "Unsure", "cannot_tell": "Cannot tell"}
@@ -43,7 +50,7 @@ def headline(summary: Summary) -> str:
     gain = gains[subset]["estimates"][summary["metric"]]
     interval = "" if gain["low"] is None else f"95% interval {gain['low']:+.1f} to {gain['high']:+.1f}, "
     return (
-        f"On {SUBSET_MEANINGS[subset]}, ROSA scores {abs(gain['mean']):.1f} points of "
+        f"On {_SUBSET_MEANINGS[subset]}, ROSA scores {abs(gain['mean']):.1f} points of "
         f"{METRIC_TITLES[summary['metric']]} {'below' if gain['mean'] < 0 else 'above'} Greedy "
         f"({interval}n = {gains[subset]['n']:,})."
     )
@@ -77,7 +84,7 @@ def _results(summary: Summary) -> Iterator[Part]:
         highest = (f"{name}, {STRATEGY_TITLES[best[name]['strategy']]} at {best[name][metric]:.1f}" for name in subsets)
         yield Plot(
             "results",
-            f"Bar chart of {METRIC_TITLES[metric]} by strategy and subset, with 95% intervals. "
+            f"Bar chart of {METRIC_TITLES[metric]} by strategy and subset, with 95% intervals",
             f"The highest on each subset: {'; '.join(highest)}.",
         )
     yield headline_table(summary)
@@ -105,7 +112,8 @@ def _subset_notes(summary: Summary) -> Iterator[str]:
     results = summary["results"]
     sizes = {row["subset"]: row["n"] for row in sorted(results, key=lambda row: row["n"])}
     subsets = dict.fromkeys(row["subset"] for row in results)
-    yield " ".join(f"{name}: {SUBSET_MEANINGS[name]} (n = {sizes[name]:,})." for name in subsets)
+    yield " ".join(dict.fromkeys(_STRATEGY_MEANINGS[row["strategy"]] for row in results))
+    yield f"Subsets: {'; '.join(f'{name}, {_SUBSET_MEANINGS[name]} (n = {sizes[name]:,})' for name in subsets)}."
     fewer = dict.fromkeys(STRATEGY_TITLES[row["strategy"]] for row in results if row["n"] < sizes[row["subset"]])
     if fewer:
         yield f"{' and '.join(fewer)} answered fewer questions than that, so compare through the paired differences."
@@ -154,9 +162,10 @@ def _risk(summary: Summary) -> Iterator[Part]:
             "Risk is the share of those answers that no reference supports. An answer is supported if its words "
             "contain a reference's or are contained in one."
         )
-        yield Plot(
-            "risk", f"Curves of risk against coverage on {plotted[0]['subset']}. {' '.join(map(_risk_of, plotted))}"
-        )
+        subset, most_sure = plotted[0]["subset"], max(plotted, key=lambda row: row["answerable"]["sure"]["share"])
+        yield Plot("risk", f"Curves of risk against coverage on {subset}", _risk_finding(most_sure))
+        header = ["Strategy", "Coverage when sure", "Risk when sure", "Risk when answering all"]
+        yield Table(f"Points of the curves on {subset}, in percent", header, list(map(_risk_points, plotted)))
     metric = summary["metric"]
     figures = {"share": "share", metric: METRIC_TITLES[metric], "supported": "supported"}
     for kind, columns in (("answerable", figures), ("unanswerable", {"share": "share"})):
@@ -171,29 +180,36 @@ def _risk(summary: Summary) -> Iterator[Part]:
             yield Table(f"Certainty on {kind} questions, in percent", header, rows, row_headers=2, folded=True)
 
 
-def _risk_of(row: Mapping[str, Any]) -> str:
+def _risk_points(row: Mapping[str, Any]) -> list[str]:
     sure, everything = row["answerable"]["sure"], row["answerable"]["all"]
-    when_sure = f"is sure of {sure['share']:.0f}% at a risk of {100 - sure['supported']:.0f}%" if sure["n"] else ""
-    return (
-        f"{STRATEGY_TITLES[row['strategy']]} {when_sure or 'is never sure'}; "
-        f"answering everything, its risk is {100 - everything['supported']:.0f}%."
-    )
+    risks = (_number(100 - group["supported"] if group["n"] else None) for group in (sure, everything))
+    return [STRATEGY_TITLES[row["strategy"]], _number(sure["share"]), *risks]
+
+
+def _risk_finding(row: Mapping[str, Any]) -> str:
+    title, coverage, risk, overall = _risk_points(row)
+    if not row["answerable"]["sure"]["n"]:
+        return "No strategy is ever sure here."
+    return f"{title} is sure most often: of {coverage}% of questions, at a risk of {risk}% against {overall}% overall."
 
 
 def _turns(summary: Summary) -> Iterator[Part]:
     if not summary["turns"] or not (sets := summary["turns"]["sets"]):
         return
     total = sum(entry["count"] for entry in sets)
-    shares = (
-        f"{turn}° gave {100 * sum(entry['count'] for entry in sets if turn in entry['turns']) / total:.0f}%"
-        for turn in (0, 90, 180, 270)
-    )
     yield Plot(
         "turns",
-        f"UpSet plot, after the paper's Figure 3, of which turns gave ROSA's exact matches on "
-        f"{summary['turns']['subset']} (n = {total:,}). Angles count from upright text. "
-        f"Alone or with others, {', '.join(shares)}.",
+        "UpSet plot of the turns that gave ROSA's exact matches",
+        f"After the paper's Figure 3: which views had ROSA's answer among their candidates, for its exact matches on "
+        f"{summary['turns']['subset']} (n = {total:,}). Angles count from upright text.",
     )
+    rows = []
+    for turn in (0, 90, 180, 270):
+        giving = [entry for entry in sets if turn in entry["turns"]]
+        alone = [entry for entry in giving if len(entry["turns"]) == 1]
+        shares = (100 * sum(entry["count"] for entry in group) / total for group in (alone, giving))
+        rows.append([f"{turn}°", *map(_number, shares)])
+    yield Table("Exact matches that each turn gave, in percent", ["Turn", "Alone", "Alone or with others"], rows)
     rows = [
         [", ".join(f"{turn}°" for turn in entry["turns"]), f"{entry['count']:,}", f"{100 * entry['count'] / total:.1f}"]
         for entry in sets
@@ -206,12 +222,14 @@ def _directions(summary: Summary) -> Iterator[Part]:
     if not (total := sum(entry["count"] for entry in bins)) or summary["data"]["upright"]:
         return
     commonest = [entry for entry in sorted(bins, key=lambda entry: -entry["count"])[:4] if entry["count"]]
-    shares = (f"{100 * entry['count'] / total:.0f}% at {entry['angle']}°" for entry in commonest)
     yield Plot(
         "directions",
-        "Polar histogram, after the paper's Figure 2, of the model-labelled direction of text in the photos as taken "
-        f"(n = {total:,}), counter-clockwise from upright. The commonest: {', '.join(shares)}.",
+        "Polar histogram of text directions",
+        "After the paper's Figure 2: the model-labelled direction of text in the photos as taken "
+        f"(n = {total:,}), counter-clockwise from upright.",
     )
+    rows = [[f"{entry['angle']}°", _number(100 * entry["count"] / total)] for entry in commonest]
+    yield Table("The commonest directions", ["Direction", "Percent"], rows)
     rows = [[f"{entry['angle']}°", f"{entry['count']:,}"] for entry in bins]
     yield Table(f"Text directions, to the nearest {DIRECTION_BIN}°", ["Direction", "Questions"], rows, folded=True)
 
@@ -237,12 +255,12 @@ def _count(number: int, thing: str) -> str:
 
 
 def _number(value: float | None, places: int = 1) -> str:
-    return NOTHING if value is None else f"{value:.{places}f}"
+    return _NOTHING if value is None else f"{value:.{places}f}"
 
 
 def _estimate(found: Mapping[str, Any] | None, sign: str = "") -> str:
     if not found:
-        return NOTHING
+        return _NOTHING
     details = [f"{found['low']:{sign}.1f} to {found['high']:{sign}.1f}"] if found["low"] is not None else []
     details += [f"SD {found['deviation']:.1f}"] if found["deviation"] is not None else []
     return f"{found['mean']:{sign}.1f}" + (f" ({', '.join(details)})" if details else "")
