@@ -24,7 +24,7 @@ def test_every_route_is_closed_without_the_code(home, serve):
     declared = {route.path for route in app.routes if hasattr(route, "path")}
     paths = {re.sub("{.*?}", "x", path) for path in declared}
     paths |= {f"/gradio_api/{name}" for name in ("queue/join", "queue/data", "upload", "call/ask", "startup-events")}
-    assert {"/", "/config", "/rosa/photos", "/rosa/hear"} <= paths
+    assert {"/", "/config", "/rosa_api/photos", "/rosa_api/hear"} <= paths
     with httpx.Client(base_url=home.url, verify=home.trust) as visitor:
         statuses = {visitor.request(method, path).status_code for path in paths for method in ("GET", "POST")}
         assert statuses == {401}
