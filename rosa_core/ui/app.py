@@ -1,20 +1,19 @@
 """The two tabs, and how they look."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 import gradio as gr
 
 from rosa_core.assistant import Assistant
-from rosa_core.ui import ask
+from rosa_core.ui import ask, evaluation
 from rosa_core.ui.ask.held import HeldPhotos
 from rosa_core.ui.limits import MAX_WAITING
 
 _HEADER = Path(__file__).with_name("header.html")
 HEAD = """
-<link rel="stylesheet" href="rosa/site/site.css">
-<link rel="stylesheet" href="rosa/page/ask.css">
-<link rel="apple-touch-icon" href="rosa/site/icon.png">
+<link rel="stylesheet" href="rosa_api/site/site.css">
+<link rel="stylesheet" href="rosa_api/page/ask.css">
+<link rel="apple-touch-icon" href="rosa_api/site/icon.png">
 """
 
 
@@ -24,10 +23,7 @@ def build_app(assistant: Assistant, held: HeldPhotos) -> gr.Blocks:
         with gr.Tab("Ask", elem_id="ask-tab"):
             ask.build_tab(assistant, held)
         with gr.Tab("Evaluation", elem_id="evaluation"):
-            if find_spec("rosa_core.ui.evaluation"):
-                from rosa_core.ui import evaluation
-
-                getattr(evaluation, "build_tab", lambda _: None)(assistant)
+            evaluation.build_tab(assistant)
     return app.queue(max_size=MAX_WAITING, api_open=False)
 
 

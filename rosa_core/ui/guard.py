@@ -20,7 +20,7 @@ from rosa_core.ui import limits
 from rosa_core.ui.failures import refusal
 
 _OPEN_ROUTES = re.compile(
-    r"""/( | config/? | theme\.css | favicon\.ico | manifest\.json | robots\.txt | (assets|static|rosa)/.+ )
+    r"""/( | config/? | theme\.css | favicon\.ico | manifest\.json | robots\.txt | (assets|static|rosa_api)/.+ )
     | /gradio_api/( info/? | app_id | startup-events | upload | cancel | queue/(join|data) | (call|heartbeat)/.+ )
     | /gradio_api/file=(/|[A-Z]:\\).+  # never an address; Gradio then serves its own cache alone
     """,
@@ -28,9 +28,9 @@ _OPEN_ROUTES = re.compile(
 )
 _PHOTO_LIMIT = (MAX_PHOTO_BYTES, "photo.too_many_bytes")
 _BODY_LIMITS = {
-    "/rosa/photos": _PHOTO_LIMIT,
+    "/rosa_api/photos": _PHOTO_LIMIT,
     "/gradio_api/upload": _PHOTO_LIMIT,
-    "/rosa/hear": (MAX_MEGABYTES * 10**6, "speech.too_large"),
+    "/rosa_api/hear": (MAX_MEGABYTES * 10**6, "speech.too_large"),
 }
 # The browser itself then refuses third parties. Gradio's templates need the two unsafe sources.
 _OWN_SOURCES_ONLY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:"

@@ -4,7 +4,6 @@ import io
 import os
 import shutil
 import threading
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -17,8 +16,9 @@ from rosa_core.photo.labels import draw_label
 from rosa_core.speech.speak import Speaker
 from rosa_core.ui.server import launch
 
-PATIENCE_SECONDS = 90  # for a busy machine; nothing that passes waits this long
-HERE = Path(__file__).parent
+PATIENCE_SECONDS = int(
+    os.environ.get("ROSA_TEST_PATIENCE", 90)
+)  # for a busy machine; nothing that passes waits this long
 QUIET_CHROMIUM = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
     "--disable-sync --use-fake-device-for-media-stream"
@@ -64,7 +64,7 @@ def label():
 def browser(tmp_path_factory, label):
     """Its camera sees a label that reads GREEN TEA, and its microphone hears "What is in this tin?"."""
     path = os.environ.get("ROSA_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    assert path, "Put chromium on PATH, or name it in ROSA_CHROMIUM."
+    program = {"executable_path": path} if path else {"channel": "chromium"}  # else the one that Playwright installs
     folder = tmp_path_factory.mktemp("devices")
     (folder / "camera.mjpeg").write_bytes(label("GREEN TEA"))
     (folder / "microphone.wav").write_bytes(Speaker().speak("What is in this tin?", "en", 0.8))
@@ -73,7 +73,7 @@ def browser(tmp_path_factory, label):
         f"--use-file-for-fake-audio-capture={folder / 'microphone.wav'}%noloop",
     ]
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=[*QUIET_CHROMIUM.split(), *devices])
+        chromium = playwright.chromium.launch(**program, args=[*QUIET_CHROMIUM.split(), *devices])
         yield chromium
         chromium.close()
 
@@ -123,7 +123,7 @@ class FakeModel:
 
     def reset(self):
         self.reply = lambda photo, prompt: "tomato soup"
-        self.logprob = -0.01
+        self.finished = True
         self.asked, self.prepared = [], []
         self.gate.set()
 
@@ -134,7 +134,7 @@ class FakeModel:
         self.asked.append(SimpleNamespace(photo=photo, views=views, prompt=prompt))
         assert self.gate.wait(PATIENCE_SECONDS)
         text = self.reply(photo, prompt)
-        return [Candidate(text, view, (self.logprob,)) for view in views for _ in range(sampling.count)]
+        return [Candidate(text, view, (-0.01,), self.finished) for view in views for _ in range(sampling.count)]
 
     def forget(self):
         pass

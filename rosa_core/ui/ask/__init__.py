@@ -17,7 +17,7 @@ from rosa_core.ui.ask.held import HeldPhotos
 from rosa_core.wording import LANGUAGES, catalogue
 
 _SECTIONS = ("language", "photo", "speech", "server", "page", "status", "privacy", "sample", "strategy")
-_START = "import(new URL('rosa/page/main.js', document.baseURI)).then(page => page.start(JSON.parse(props.setup)));"
+_START = "import(new URL('rosa_api/page/main.js', document.baseURI)).then(page => page.start(JSON.parse(props.setup)));"
 
 
 def build_tab(assistant: Assistant, held: HeldPhotos) -> None:

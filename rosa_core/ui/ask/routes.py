@@ -14,8 +14,7 @@ from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import BaseRoute, Route
 
 from rosa_core.assistant import Assistant
 from rosa_core.errors import RosaError
@@ -25,6 +24,7 @@ from rosa_core.photo.views import View
 from rosa_core.ui import limits
 from rosa_core.ui.ask.held import HeldPhotos
 from rosa_core.ui.failures import known_language, plain_failures, refusal
+from rosa_core.ui.files import folder_route
 
 _PREVIEW_PIXELS = 800 * 600
 
@@ -54,18 +54,18 @@ class PageRoutes:
 
     def routes(self) -> list[BaseRoute]:
         work = {
-            "/rosa/photos": self._receive,
-            "/rosa/photos/{name}/look": self._look,
-            "/rosa/photos/{name}/view": self._view,
-            "/rosa/hear": self._hear,
-            "/rosa/speak": self._speak,
+            "/rosa_api/photos": self._receive,
+            "/rosa_api/photos/{name}/look": self._look,
+            "/rosa_api/photos/{name}/view": self._view,
+            "/rosa_api/hear": self._hear,
+            "/rosa_api/speak": self._speak,
         }
         return [
             *(Route(path, partial(self._serve, handler), methods=["POST"]) for path, handler in work.items()),
-            Route("/rosa/photos/{name}", self._drop, methods=["DELETE"]),
+            Route("/rosa_api/photos/{name}", self._drop, methods=["DELETE"]),
             Route("/gradio_api/upload", self._upload, methods=["POST"]),
-            Mount("/rosa/page", StaticFiles(directory=Path(__file__).with_name("static"))),
-            Mount("/rosa/samples", StaticFiles(directory=ASSETS / "samples")),
+            folder_route("/rosa_api/page", Path(__file__).with_name("static")),
+            folder_route("/rosa_api/samples", ASSETS / "samples"),
         ]
 
     async def _serve(self, handler: Callable[[Request, bytes, str], Response], request: Request) -> Response:

@@ -160,7 +160,7 @@ export class Conversation {
 
   async #hear(signal) {
     try {
-      const { question } = await post("rosa/hear", this.#unheard);
+      const { question } = await post("rosa_api/hear", this.#unheard);
       signal.throwIfAborted();
       this.#unheard = null;
       byId("question").value = question;

@@ -16,8 +16,10 @@ export function setUpFrame() {
 
 export function translateFrame() {
   setLanguage();
-  for (const [id, key] of Object.entries(TAB_NAMES)) byId(`${id}-button`)?.replaceChildren(words(key));
-  byId("evaluation")?.setAttribute("lang", "en");
+  for (const [id, key] of Object.entries(TAB_NAMES)) byId(`${id}-button`).replaceChildren(words(key));
+  // The Evaluation tab is in English. It is drawn only when opened, so the element around both tabs says so.
+  byId("ask-tab").parentElement.lang = "en";
+  byId("ask").lang = byId("ask-tab-button").parentElement.lang = language();
 }
 
 function setLanguage() {

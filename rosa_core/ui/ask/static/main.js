@@ -61,7 +61,7 @@ function connectQuestionControls(conversation) {
 }
 
 function sampleButton({ name, image, question }, conversation) {
-  const url = address(`rosa/samples/${image}`);
+  const url = address(`rosa_api/samples/${image}`);
   const caption = element("span", {});
   caption.dataset.say = `sample.${name}`;
   const onclick = async () => {

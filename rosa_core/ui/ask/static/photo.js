@@ -17,7 +17,7 @@ export class Photo {
   /** The name on the server. The photo is sent if it is not there yet. */
   name() {
     this.#upload ??= this.#file
-      .then((file) => post("rosa/photos", file, { query: { strategy: this.#strategy } }))
+      .then((file) => post("rosa_api/photos", file, { query: { strategy: this.#strategy } }))
       .then((reply) => reply.photo)
       .catch((failure) => {
         this.#upload = null;
@@ -39,16 +39,16 @@ export class Photo {
   }
 
   async look() {
-    return post(`rosa/photos/${await this.name()}/look`);
+    return post(`rosa_api/photos/${await this.name()}/look`);
   }
 
   async view({ angle, crop }) {
-    return post(`rosa/photos/${await this.name()}/view`, JSON.stringify({ angle, crop }), { as: "blob" });
+    return post(`rosa_api/photos/${await this.name()}/view`, JSON.stringify({ angle, crop }), { as: "blob" });
   }
 
   /** Have the server forget it, which also stops the work on it. */
   drop() {
-    this.#upload?.then((name) => remove(`rosa/photos/${name}`)).catch(() => {});
+    this.#upload?.then((name) => remove(`rosa_api/photos/${name}`)).catch(() => {});
   }
 }
 

@@ -1,4 +1,4 @@
-// The Settings disclosure, and the words on the page that follow from it.
+// The settings, and the words on the page that follow from them.
 
 import { sayNow, speechChoice, speechRate } from "./announcer.js";
 import { byId, element } from "./dom.js";

@@ -57,7 +57,7 @@ const sounds = new Map();
 /** Sounds are kept, and sped up by the player, so that Repeat needs no server at any rate. */
 function soundOf(text) {
   const key = `${language()} ${text}`;
-  const sound = sounds.get(key) ?? post("rosa/speak", text, { as: "blob", patience: SERVER_PATIENCE_MS });
+  const sound = sounds.get(key) ?? post("rosa_api/speak", text, { as: "blob", patience: SERVER_PATIENCE_MS });
   sound.catch(() => sounds.delete(key));
   sounds.delete(key);
   sounds.set(key, sound);

@@ -1,0 +1,28 @@
+"""Making Gradio forget its visitors. It has no options for this, so all use of its inner parts is here."""
+
+import gradio as gr
+from gradio.context import LocalContext
+
+
+def calm_queue(app: gr.Blocks) -> None:
+    queue = app._queue
+    queue.sleep_when_free = 0.01  # it would wake 1,000 times a second, on the model's cores
+    # Even with monitoring off, it would keep 10,000 events and summarise them all after each one.
+    queue.ANALYTICS_MAX_EVENTS, queue.ANAYLTICS_CACHE_FREQUENCY = 1, 10**9
+
+
+def forget_this_session() -> None:
+    """Call within an event. Gradio would keep the session's last inputs, and so its question."""
+    app, request = LocalContext.blocks.get(None), LocalContext.request.get(None)
+    if app and request and request.session_hash:
+        with app.state_holder.lock:
+            app.state_holder.session_data.pop(request.session_hash, None)
+            app.state_holder.time_last_used.pop(request.session_hash, None)
+
+
+def forget_idle_sessions(app: gr.Blocks) -> None:
+    """Call on the server's event loop. The queue would keep an entry for each session that ever used it."""
+    waiting, messages = app._queue.pending_event_ids_session, app._queue.pending_messages_per_session
+    for session in [session for session, events in waiting.items() if not events or session not in messages]:
+        del waiting[session]
+        messages.pop(session, None)

@@ -1,0 +1,49 @@
+import gc
+import weakref
+
+import pytest
+
+from rosa_core import RosaError
+from rosa_core.ui import limits
+from rosa_core.ui.ask.held import HeldPhotos
+
+
+def test_a_photo_is_freed_some_time_after_its_last_use(label):
+    minutes = 0
+    held = HeldPhotos(clock=lambda: minutes * 60)
+    name = held.add(label())
+    for _ in range(3):
+        minutes += limits.HOLD_MINUTES - 1
+        pixels = weakref.ref(held.open(name))
+    minutes += limits.HOLD_MINUTES
+    held.expire()
+    gc.collect()
+    assert pixels() is None
+    with pytest.raises(RosaError, match="send it again"):
+        held.open(name)
+
+
+@pytest.mark.parametrize(("size", "room"), [(1, limits.MAX_HELD_PHOTOS), (limits.MAX_HELD_BYTES // 100, 100)])
+def test_the_oldest_files_make_room(size, room):
+    held, file = HeldPhotos(), bytes(size)
+    names = [held.add(file) for _ in range(room + 2)]
+    assert [name in held for name in names] == [False] * 2 + [True] * room
+
+
+def test_pixels_are_bounded_and_decoded_again_when_needed(label, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_OPEN_PIXELS", 640 * 480)
+    held = HeldPhotos()
+    first, second = held.add(label("ONE")), held.add(label("TWO"))
+    photo = held.open(first)
+    assert held.open(first) is photo
+    held.open(second)
+    assert held.open(first) is not photo
+    assert held.open(first).key == photo.key
+
+
+def test_a_file_that_is_no_photo_is_not_kept():
+    held = HeldPhotos()
+    name = held.add(b"a letter")
+    with pytest.raises(RosaError, match="not a photo"):
+        held.open(name)
+    assert name not in held
