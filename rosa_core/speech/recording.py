@@ -25,7 +25,7 @@ def open_recording(source: AudioSource) -> Samples:
     resampler = av.AudioResampler("flt", "mono", RATE)
     pieces, length = [np.zeros(0, np.float32)], 0
     try:
-        with av.open(io.BytesIO(_content(source)), "r", options=_SELF_CONTAINED, metadata_errors="ignore") as container:
+        with av.open(io.BytesIO(_content(source)), "r", options=_SELF_CONTAINED) as container:
             for frame in container.decode(audio=0):
                 length += frame.samples * RATE // frame.sample_rate
                 if length > MAX_SECONDS * RATE:
