@@ -64,7 +64,7 @@ def _is_reflection(outline: np.ndarray, burnt: NDArray[np.uint8]) -> bool:
     return bool(is_central and is_enclosed and is_round and burnt[inside].mean() > 0.98)
 
 
-def _steepest_edges(grey: NDArray[np.float32]) -> NDArray[np.float64]:
+def _steepest_edges(grey: np.ndarray) -> NDArray[np.float64]:
     """The mean slope of the steepest edges: down, across and along both diagonals."""
     diagonals = grey[1:, 1:] - grey[:-1, :-1], grey[1:, :-1] - grey[:-1, 1:]
     slopes = np.diff(grey, axis=0), np.diff(grey, axis=1), *(step * 0.707 for step in diagonals)

@@ -39,8 +39,11 @@ def _by_direction(found: FoundText) -> Iterator[tuple[float, list[Line]]]:
 
 
 def _is_picture(line: Line, tallest_text: float) -> bool:
-    """The detector also outlines logos and codes. They are stubby, and read as nothing or dwarf the print."""
-    return line.length < 2 and not line.is_legible and (line.confidence < 0.3 or line.height > tallest_text)
+    """The detector also outlines specks, logos and codes. These are stubby, and read as nothing or dwarf the print."""
+    if line.is_legible:
+        return False
+    is_speck = line.height < 10 and line.width < 50  # pixels
+    return is_speck or (line.length < 2 and (line.confidence < 0.3 or line.height > tallest_text))
 
 
 def _runs_along(line: Line, angle: float) -> bool:
