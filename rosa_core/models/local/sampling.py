@@ -50,6 +50,8 @@ def draw(logits: Tensor, rows: list[int], lots: Tensor, sampling: Sampling) -> t
     raw = logits.float().log_softmax(-1)
     top = raw.max(-1, keepdim=True) if sampling.temperature == 0 else raw.topk(min(sampling.top_k, raw.shape[-1]))
     logprobs, tokens = top.values.cpu()[rows], top.indices.cpu()[rows]
+    if logprobs.isnan().any():  # float16 can overflow, and the tokens would be arbitrary
+        raise FloatingPointError("The logits are not finite")
     scores = (logprobs - logprobs[:, :1]).double() / (sampling.temperature or 1)
     if sampling.top_p < 1:
         scores = TopPLogitsWarper(sampling.top_p)(tokens, scores)

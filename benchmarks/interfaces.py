@@ -1,0 +1,194 @@
+"""Each feature through each interface, on small and large inputs: `python -m benchmarks.interfaces`."""
+
+import argparse
+import io
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import wave
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import psutil
+from gradio_client import Client, handle_file
+from PIL import Image, ImageDraw
+from playwright.sync_api import sync_playwright
+
+from benchmarks.tables import hardware, median_and_tail, table
+from rosa_core.assistant import Assistant
+from rosa_core.photo.labels import draw_label, font, photograph
+from rosa_core.speech.speak import Speaker
+
+ROSA = str(Path(sys.executable).with_name("rosa"))
+QUESTION, FOLLOW_UP = "What is in this tin?", "What is the weight?"
+_WORDS = "please keep this letter with your records and call our office before the end of next month"
+_UNTIL_ANSWERED = """button => new Promise(resolve => {
+    const answer = document.getElementById("answer-text");
+    new MutationObserver(() => answer.textContent && resolve()).observe(answer, {childList: true, subtree: true});
+    document.getElementById(button).click();
+})"""
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Files that are new in each round, so that no cache has seen them."""
+
+    small: Path
+    large: Path
+    dense: Path
+    short_recording: Path
+    long_recording: Path
+
+
+class Timings(defaultdict[tuple[str, str], list[float]]):
+    def of(self, interface: str, task: str, work: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        start = time.perf_counter()
+        result = work(*arguments, **options)
+        self[interface, task].append(time.perf_counter() - start)
+        print(f"{interface}: {task}: {self[interface, task][-1]:.2f} s", file=sys.stderr)
+        return result
+
+
+def make_inputs(folder: Path, rounds: int) -> Iterator[Inputs]:
+    speaker, short, long = Speaker(), folder / "short.wav", folder / "long.wav"
+    short.write_bytes(speaker.speak(QUESTION, "en"))
+    with wave.open(io.BytesIO(speaker.speak(f"{_WORDS}. " * 10, "en"))) as said, wave.open(str(long), "wb") as cut:
+        cut.setparams(said.getparams())
+        cut.writeframes(said.readframes(30 * said.getframerate()))
+    for seed in range(rounds):
+        small, large, dense = (folder / f"{name}{seed}.jpg" for name in ("small", "large", "dense"))
+        label = draw_label(["Lentil stew", "Net weight 415 g"], angle=170, seed=seed, size=(1296, 968))
+        label.save(small, quality=90)
+        label.resize((8000, 6000)).save(large, quality=90)
+        sheet, rng = Image.new("RGB", (1500, 2000), "white"), Random(seed)
+        text = "\n".join(" ".join(rng.choices(_WORDS.split(), k=14)) for _ in range(50))
+        ImageDraw.Draw(sheet).multiline_text((80, 80), text, "black", font(26), spacing=12)
+        photograph(sheet, angle=3, seed=seed, size=(1800, 2400), fill=0.95).save(dense, quality=90)
+        yield Inputs(small, large, dense, short, long)
+
+
+def python(timings: Timings, rounds: list[Inputs]) -> None:
+    assistant = Assistant()
+    timings.of("Python", "load and warm up", assistant.warm_up)
+
+    def by_voice(inputs: Inputs) -> bytes:
+        return assistant.speak(assistant.ask(inputs.small, assistant.hear(inputs.short_recording)).spoken)
+
+    for inputs in rounds:
+        answer = timings.of("Python", "ask, new photo", assistant.ask, inputs.small, QUESTION)
+        history = [(QUESTION, answer.text)]
+        timings.of("Python", "ask, follow-up", assistant.ask, inputs.small, FOLLOW_UP, history=history)
+        timings.of("Python", "hear, ask and speak, prepared photo", by_voice, inputs)
+        timings.of("Python", "describe", assistant.describe, inputs.small)
+        timings.of("Python", "ask, new 48-megapixel photo", assistant.ask, inputs.large, QUESTION)
+        reading = timings.of("Python", "read a dense page", assistant.read, inputs.dense)
+        timings.of("Python", "speak a dense page", assistant.speak, reading.text)
+        timings.of("Python", "hear 30 seconds", assistant.hear, inputs.long_recording)
+
+
+def command_line(timings: Timings, rounds: list[Inputs]) -> None:
+    commands = [("rosa --help", ["--help"])] * 5 + [
+        ("rosa ask, loading included", ["ask", rounds[0].small, QUESTION]),
+        ("rosa ask, 48-megapixel photo", ["ask", rounds[0].large, QUESTION]),
+        ("rosa read, dense page", ["read", rounds[0].dense]),
+    ]
+    for task, arguments in commands:
+        timings.of("Command line", task, subprocess.run, [ROSA, *arguments], check=True, capture_output=True)
+
+
+def client(timings: Timings, rounds: list[Inputs]) -> None:
+    with served(timings) as url:
+        predict = Client(url, verbose=False).predict
+        for inputs in rounds:
+            name = "gradio_client"
+            reply = timings.of(name, "ask, new photo", predict, handle_file(inputs.small), QUESTION, api_name="/ask")
+            history = [(QUESTION, reply["answer"])]
+            timings.of(name, "ask, follow-up", predict, reply["photo"], FOLLOW_UP, history, api_name="/ask")
+            timings.of(name, "ask, new 48-megapixel photo", predict, handle_file(inputs.large), api_name="/ask")
+            timings.of(name, "read a dense page", predict, handle_file(inputs.dense), api_name="/read")
+
+
+def page(timings: Timings, rounds: list[Inputs]) -> None:
+    with served(timings) as url, sync_playwright() as playwright:
+        flags = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
+
+        def visit() -> None:
+            tab.goto(url)
+            tab.locator("#take").wait_for()
+
+        def press(button: str, photo: Path | None = None) -> None:
+            if photo:
+                tab.locator("#choose-input").set_input_files(photo)
+            tab.evaluate(_UNTIL_ANSWERED, button)
+
+        def open_evaluation() -> None:
+            tab.get_by_role("tab", name="Evaluation").click()
+            tab.locator("#run-results table").first.wait_for()
+
+        timings.of("Page", "open", visit)
+        for inputs in rounds:
+            tab.locator("#question").fill(QUESTION)
+            timings.of("Page", "ask, new photo", press, "send", inputs.small)
+            tab.locator("#question").fill(FOLLOW_UP)
+            tab.wait_for_timeout(1000)  # the last answer's voice and pictures are still on their way
+            timings.of("Page", "ask, follow-up", press, "send")
+            timings.of("Page", "ask, new 48-megapixel photo", press, "send", inputs.large)
+            timings.of("Page", "read a dense page", press, "read", inputs.dense)
+        timings.of("Page", "open the Evaluation tab", open_evaluation)
+
+
+@contextmanager
+def served(timings: Timings) -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with subprocess.Popen(
+        [ROSA, "serve", "--host", "127.0.0.1", "--port", str(port)], stdout=subprocess.PIPE
+    ) as server:
+        try:
+            assert server.stdout
+            if not timings.of("Command line", "rosa serve, until ready", server.stdout.readline):
+                raise SystemExit("The server did not start.")
+            yield f"http://127.0.0.1:{port}/"
+            print(f"- Server memory after the work: {_memory(server.pid)}")
+        finally:
+            server.terminate()
+
+
+def _memory(pid: int) -> str:
+    process = psutil.Process(pid)
+    now = sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
+    status = Path(f"/proc/{pid}/status")
+    peak = (
+        f", peak {int(status.read_text().split('VmHWM:')[1].split()[0]) * 1024 / 1e9:.2f} GB" if status.exists() else ""
+    )
+    return f"{now / 1e9:.2f} GB resident{peak}"
+
+
+def main() -> None:
+    interfaces = {each.__name__: each for each in (command_line, client, page, python)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--only", nargs="+", choices=interfaces, default=interfaces)
+    arguments, timings = parser.parse_args(), Timings(list)
+    print(f"{hardware()}\n")
+    with tempfile.TemporaryDirectory() as folder:
+        rounds = list(make_inputs(Path(folder), arguments.rounds))
+        try:
+            for name in arguments.only:
+                interfaces[name](timings, rounds)
+        finally:
+            rows = [[*key, len(seconds), *median_and_tail(seconds)] for key, seconds in timings.items()]
+            print("", table(["Interface", "Task", "Runs", "Median seconds", "95th percentile"], rows), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

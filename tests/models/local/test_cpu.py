@@ -1,0 +1,45 @@
+"""The lossy CPU path stays close to the exact one."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+
+from rosa_core.models.local import cpu
+
+pytestmark = pytest.mark.skipif(not cpu.has_int8(), reason="this processor has no fast 8-bit products")
+
+
+def int8_error(dtype):
+    """The worst token's relative error, on inputs with an outlying channel and an outlying token."""
+    torch.manual_seed(0)
+    linear, inputs = torch.nn.Linear(256, 96).to(dtype), torch.randn(2, 40, 256).to(dtype)
+    inputs[..., 3] *= 50
+    inputs[0, 0] *= 1000
+    inputs[1, 0] = 0
+    with torch.inference_mode():
+        exact, rounded = linear(inputs).float(), cpu.Int8Linear(linear, cpu._Rounder())(inputs)
+    return ((rounded - exact).norm(dim=-1) / exact.norm(dim=-1)).max().item()
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, *[torch.bfloat16] * cpu.has_bfloat16()])
+def test_int8_survives_outliers(dtype):
+    assert int8_error(dtype) < 0.02
+
+
+def test_int8_does_not_overflow_without_vnni():
+    code = "from tests.models.local.test_cpu import *; print(cpu._weight_limit(), int8_error(torch.float32))"
+    variables = {**os.environ, "ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
+    limit, error = subprocess.check_output([sys.executable, "-c", code], env=variables).split()
+    assert int(limit) == 63 and float(error) < 0.03
+
+
+@pytest.mark.parametrize("mask", [None, torch.arange(20).view(1, 1, 1, 20) < 15])
+def test_attention_by_head_is_attention(mask):
+    query, key, value = torch.randn(3, 2, 4, 20, 8, generator=torch.Generator().manual_seed(0))
+    module = torch.nn.Identity()
+    ours, _ = cpu._attend_by_head(module, query, key + 3, value, mask, scaling=0.3, is_causal=False)
+    expected = torch.nn.functional.scaled_dot_product_attention(query, key + 3, value, mask, scale=0.3)
+    torch.testing.assert_close(ours, expected.transpose(1, 2), atol=1e-5, rtol=0)
