@@ -13,6 +13,7 @@ SAVED_AS = {
     "plain": PLAIN,
     "byte-order mark and CRLF": "\ufeff" + PLAIN.replace("\n", "\r\n"),
     "semicolons": PLAIN.replace(",", ";"),
+    "no-break spaces": PLAIN.replace(" ", "\xa0"),
     "tabs": PLAIN.replace(",", "\t"),
     "spaces after commas": PLAIN.replace(",", ", "),
     "capitals in the header": PLAIN.replace("image,question,answers", "IMAGE,Question ,Answers"),
@@ -61,6 +62,7 @@ def test_a_file_gives_the_same_questions_however_it_was_saved(read, form):
         (PLAIN.replace("a.png", "b.png"), "the first should be photos/b.png"),
         (f"{OBJECTS[0]}\n{OBJECTS[1][:-1]}", "line 2, is not valid JSON"),
         (f"[{OBJECTS[0]}, 5]", "item 2 has nothing under image"),
+        ("", "holds no questions"),
         ("image,question,answers\n", "holds no questions"),
     ],
 )

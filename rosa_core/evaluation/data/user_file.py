@@ -27,8 +27,8 @@ def read(path: Path) -> Dataset:
     for place, cells in _rows(path):
         if all(_is_blank(value) for _, value in cells):
             continue
-        written, text = (_only(column, cells, place) for column in ("image", "question"))
-        image = _located(written, path.parent)
+        image = _located(_only("image", cells, place), path.parent)
+        text = " ".join(_only("question", cells, place).split())
         questions.append(Question(image, text, _references(cells, place), path.parent / image, seen[image, text]))
         seen[image, text] += 1
     if not questions:
@@ -46,7 +46,8 @@ def _rows(path: Path) -> Iterator[Row]:
         raise RosaError("data.encoding", file=path.name, line=error.object.count(b"\n", 0, error.start) + 1) from error
     except OSError as error:
         raise RosaError("data.unreadable", file=path, reason=error.strerror) from error
-    return _json_rows(text, path.name) if text.lstrip().startswith(("{", "[")) else _csv_rows(text, path.name)
+    is_json = path.suffix.lower() in (".json", ".jsonl") or text.lstrip().startswith(("{", "[")) or not text.strip()
+    return _json_rows(text, path.name) if is_json else _csv_rows(text, path.name)
 
 
 def _json_rows(text: str, name: str) -> Iterator[Row]:

@@ -157,7 +157,7 @@ def _dataset(names: Sequence[str], records: Mapping[str, Any], files: Files, fol
     if not names:
         raise RosaError("data.no_vizwiz_photos", folder=folder)
     questions = tuple(
-        Question(_image(name), records[name]["question"].strip(), _references(records[name]), files[name])
+        Question(_image(name), " ".join(records[name]["question"].split()), _references(records[name]), files[name])
         for name in names
     )
     # A question's id names its photo, so more photos arriving later may join the same run.

@@ -71,8 +71,15 @@ class LivePanel:
         if not done:
             yield note(ending), ""
             return
-        values = report_values(write_report(folder))
-        yield note(f"{ending} {values['headline']}"), render("live_results", export=_zipped(folder), **values)
+        report = write_report(folder)
+        values = report_values(report)
+        failures = [
+            say("evaluating.failed", count=count, reason=why) for why, count in report.summary["failures"].items()
+        ]
+        yield (
+            note(" ".join([ending, *failures, str(values["headline"])])),
+            render("live_results", export=_zipped(folder), **values),
+        )
 
     def _stop(self, request: gr.Request) -> object:
         if self._wanted_by != request.session_hash:
