@@ -59,4 +59,5 @@ ALIASES = {
     "llava-1.6": "llava-hf/llava-v1.6-mistral-7b-hf",
     "llama-3.2-vision": "meta-llama/Llama-3.2-11B-Vision-Instruct",
     "paligemma": "google/paligemma-3b-mix-448",
+    "molmo2": "allenai/Molmo2-8B",
 }
