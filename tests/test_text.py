@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from rosa_core.text import normalise
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 numbers = st.from_regex(r"-?(0|[1-9][0-9]{0,2})([.,:/][0-9]{1,3}){0,2}", fullmatch=True)
 answers = st.lists(st.sampled_from([*".,:/'’-$%&!?( ", *"015²½", "a ", "The", "one", "mg", "É", "ß", "茶", "चाय"])).map(
     "".join

@@ -43,5 +43,5 @@ def open_dataset(source: str, settings: Settings) -> Dataset:
 
 def _samples() -> Dataset:
     dataset = user_file.read(ASSETS / "samples" / "samples.jsonl")
-    note = "Synthetic: labels that this project draws itself. They show the method at work, and are no benchmark."
-    return replace(dataset, about=replace(dataset.about, source="samples", title="Synthetic samples", note=note))
+    note = "Synthetic labels, drawn by this project: they show the method at work, and are no benchmark."
+    return replace(dataset, about=replace(dataset.about, source="samples", title="ROSA's samples", note=note))
