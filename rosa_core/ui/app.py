@@ -8,6 +8,7 @@ from rosa_core.assistant import Assistant
 from rosa_core.ui import ask, evaluation
 from rosa_core.ui.ask.held import HeldPhotos
 from rosa_core.ui.limits import MAX_WAITING
+from rosa_core.ui.tidying import DiscreetBlocks
 
 _HEADER = Path(__file__).with_name("header.html")
 HEAD = """
@@ -18,7 +19,7 @@ HEAD = """
 
 
 def build_app(assistant: Assistant, held: HeldPhotos) -> gr.Blocks:
-    with gr.Blocks(title="ROSA", analytics_enabled=False, delete_cache=(600, 3600)) as app:
+    with DiscreetBlocks(title="ROSA", analytics_enabled=False) as app:
         gr.HTML(_HEADER.read_text(encoding="utf-8"), js_on_load=None, apply_default_css=False)
         with gr.Tab("Ask", elem_id="ask-tab"):
             ask.build_tab(assistant, held)

@@ -21,6 +21,11 @@ _STATUS = {
     "server.failed": 500,
     "server.busy": 503,
 }
+_ZEROGPU_TITLES = {
+    "ZeroGPU quota exceeded": "server.quota",
+    "ZeroGPU pending credits exceeded": "server.quota",
+    "ZeroGPU queue timeout": "server.busy",
+}
 
 
 @contextmanager
@@ -31,8 +36,8 @@ def plain_failures() -> Iterator[None]:
     except RosaError:
         raise
     except Exception as error:
-        if isinstance(error, gr.Error) and error.title.startswith("ZeroGPU"):
-            raise RosaError("server.quota" if "exceeded" in error.title else "server.busy") from None
+        if isinstance(error, gr.Error) and error.title in _ZEROGPU_TITLES:
+            raise RosaError(_ZEROGPU_TITLES[error.title]) from None
         # An exception's message may quote the question, so only its type and place are logged.
         places = "".join(traceback.format_tb(error.__traceback__))
         logging.getLogger("rosa").error("A request failed with %s:\n%s", type(error).__name__, places)

@@ -22,7 +22,6 @@ from rosa_core.ui.failures import refusal
 _OPEN_ROUTES = re.compile(
     r"""/( | config/? | theme\.css | favicon\.ico | manifest\.json | robots\.txt | (assets|static|rosa_api)/.+ )
     | /gradio_api/( info/? | app_id | startup-events | upload | cancel | queue/(join|data) | (call|heartbeat)/.+ )
-    | /gradio_api/file=(/|[A-Z]:\\).+  # never an address; Gradio then serves its own cache alone
     """,
     re.VERBOSE,
 )

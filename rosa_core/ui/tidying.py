@@ -1,7 +1,20 @@
 """Making Gradio forget its visitors. It has no options for this, so all use of its inner parts is here."""
 
+from typing import Any
+
 import gradio as gr
 from gradio.context import LocalContext
+
+from rosa_core.wording import say
+
+
+class DiscreetBlocks(gr.Blocks):
+    def validate_inputs(self, block_fn: Any, inputs: list[Any]) -> None:
+        """Given too few inputs, Gradio would log those that it got."""
+        try:
+            super().validate_inputs(block_fn, inputs)
+        except ValueError:
+            raise gr.Error(say("server.bad_request"), print_exception=False) from None
 
 
 def calm_queue(app: gr.Blocks) -> None:

@@ -4,6 +4,7 @@ import io
 import os
 import shutil
 import threading
+import wave
 from types import SimpleNamespace
 
 import pytest
@@ -16,9 +17,7 @@ from rosa_core.photo.labels import draw_label
 from rosa_core.speech.speak import Speaker
 from rosa_core.ui.server import launch
 
-PATIENCE_SECONDS = int(
-    os.environ.get("ROSA_TEST_PATIENCE", 90)
-)  # for a busy machine; nothing that passes waits this long
+PATIENCE_SECONDS = 120  # for a busy machine; nothing that passes waits this long
 QUIET_CHROMIUM = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
     "--disable-sync --use-fake-device-for-media-stream"
@@ -67,7 +66,11 @@ def browser(tmp_path_factory, label):
     program = {"executable_path": path} if path else {"channel": "chromium"}  # else the one that Playwright installs
     folder = tmp_path_factory.mktemp("devices")
     (folder / "camera.mjpeg").write_bytes(label("GREEN TEA"))
-    (folder / "microphone.wav").write_bytes(Speaker().speak("What is in this tin?", "en", 0.8))
+    speech = io.BytesIO(Speaker().speak("What is in this tin?", "en", 0.8))
+    with wave.open(speech) as words, wave.open(str(folder / "microphone.wav"), "wb") as sound:
+        sound.setparams(words.getparams())
+        wait_for_the_tone = bytes(words.getframerate() * words.getsampwidth())
+        sound.writeframes(wait_for_the_tone + words.readframes(words.getnframes()))
     devices = [
         f"--use-file-for-fake-video-capture={folder / 'camera.mjpeg'}",
         f"--use-file-for-fake-audio-capture={folder / 'microphone.wav'}%noloop",

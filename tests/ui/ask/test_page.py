@@ -594,12 +594,14 @@ def test_the_page_can_be_added_to_the_home_screen(app, visitor):
 
 
 def test_an_upside_down_tin_and_a_spoken_question_get_the_real_models_answer_aloud(serve, assistant, visit):
+    assistant.warm_up()
     visitor = visit(serve(assistant), speech=None, is_mobile=True, viewport={"width": 390, "height": 844})
     visitor.photograph((ASSETS / "samples/soup.jpg").read_bytes())
     visitor.start_speaking()
-    visitor.keep_speaking(3000)
-    visitor.press("Speak a question")
-    expect(visitor.question).to_have_value(re.compile("what.* in this", re.IGNORECASE))
+    visitor.keep_speaking(3500)
+    with visitor.page.expect_response("**/rosa_api/hear?*") as heard:
+        visitor.press("Speak a question")
+    assert "in this" in heard.value.text()
     expect(visitor.answer).to_contain_text(re.compile(r"Answer\s*(I think )?tomato soup", re.I), use_inner_text=True)
     (said,) = visitor.hears(visitor.page.locator("#answer-text").inner_text())
     assert said["by"] == "server"

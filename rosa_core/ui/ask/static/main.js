@@ -8,7 +8,7 @@ import { address } from "./server.js";
 import { chosenStrategy, setUpSettings } from "./settings.js";
 import { unlockTones } from "./tones.js";
 import { photoFromWebcam } from "./webcam.js";
-import { Failure, loadWording } from "./wording.js";
+import { Failure, loadWording, translatable } from "./wording.js";
 
 export function start(setup) {
   loadWording(setup);
@@ -62,8 +62,7 @@ function connectQuestionControls(conversation) {
 
 function sampleButton({ name, image, question }, conversation) {
   const url = address(`rosa_api/samples/${image}`);
-  const caption = element("span", {});
-  caption.dataset.say = `sample.${name}`;
+  const picture = element("img", { src: url, alt: "", loading: "lazy" });
   const onclick = async () => {
     const file = await fetch(url).then((response) => response.blob()).catch(() => null);
     if (!file) return conversation.fail(new Failure("status.offline"));
@@ -71,5 +70,5 @@ function sampleButton({ name, image, question }, conversation) {
     byId("question").value = question;
     conversation.ask();
   };
-  return element("button", { type: "button", onclick }, element("img", { src: url, alt: "", loading: "lazy" }), caption);
+  return element("button", { type: "button", onclick }, picture, translatable(`sample.${name}`));
 }

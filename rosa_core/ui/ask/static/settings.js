@@ -1,11 +1,11 @@
 // The settings, and the words on the page that follow from them.
 
 import { sayNow, speechChoice, speechRate } from "./announcer.js";
-import { byId, element } from "./dom.js";
-import { prefer, preference } from "./preferences.js";
+import { byId, element, setText } from "./dom.js";
 import { translateFrame } from "./frame.js";
+import { prefer, preference } from "./preferences.js";
 import { localVoice } from "./voices.js";
-import { language, translate, words } from "./wording.js";
+import { language, translatable, translate, words } from "./wording.js";
 
 const THIS_COMPUTER = ["localhost", "127.0.0.1", "[::1]"];
 
@@ -14,13 +14,8 @@ export function chosenStrategy({ strategies }) {
 }
 
 export function setUpSettings(setup) {
-  const fromCatalogue = (key) => {
-    const name = element("span", {});
-    name.dataset.say = key;
-    return name;
-  };
-  addChoices("speech", ["device", "server", "reader"], (choice) => fromCatalogue(`page.speech_${choice}`));
-  addChoices("strategy", setup.strategies, (choice) => fromCatalogue(`strategy.${choice}`));
+  addChoices("speech", ["device", "server", "reader"], (choice) => translatable(`page.speech_${choice}`));
+  addChoices("strategy", setup.strategies, (choice) => translatable(`strategy.${choice}`));
   addChoices("language", Object.keys(setup.wording), (lang) => element("span", { lang }, setup.wording[lang].language.name));
 
   byId("settings").addEventListener("change", ({ target: { name, value } }) => {
@@ -53,7 +48,7 @@ function refresh(setup) {
   translate(byId("ask"));
   translateFrame();
   byId("picture").alt = words("page.photo_alt");
-  byId("english-only").hidden = !setup.englishOnly || language() === "en";
+  setText(byId("english-only"), setup.englishOnly && language() !== "en" ? words("page.english_only") : "");
   byId("privacy").textContent = privacyLine(setup);
 }
 

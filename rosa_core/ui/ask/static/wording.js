@@ -19,6 +19,13 @@ export function words(key, values = {}) {
   return catalogues[language()][section][name].replace(/\{(\w+)\}/g, (_, field) => values[field]);
 }
 
+/** A span that `translate` fills in. */
+export function translatable(key) {
+  const span = document.createElement("span");
+  span.dataset.say = key;
+  return span;
+}
+
 export function translate(root) {
   for (const element of root.querySelectorAll("[data-say]")) element.textContent = words(element.dataset.say);
 }
