@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import torch
+from huggingface_hub import constants, utils
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 from transformers.utils import logging
 
@@ -22,6 +23,9 @@ class Whisper:
 
     def __init__(self, name: str) -> None:
         logging.set_verbosity_error()  # it warns about its own defaults at every question
+        if not constants.HF_HUB_DISABLE_PROGRESS_BARS:
+            logging.disable_progress_bar()
+            utils.enable_progress_bars()  # for a download alone
         try:
             self._processor, self._model = _load(name)
         except (OSError, ValueError) as error:
