@@ -61,12 +61,12 @@ def label():
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory, label):
-    """Its camera sees a label that reads GREEN TEA, and its microphone hears "What is in this tin?"."""
+    """Its camera sees a label that reads GREEN TEA, and its microphone hears "What kind of soup is this?"."""
     path = os.environ.get("ROSA_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     program = {"executable_path": path} if path else {"channel": "chromium"}  # else the one that Playwright installs
     folder = tmp_path_factory.mktemp("devices")
     (folder / "camera.mjpeg").write_bytes(label("GREEN TEA"))
-    speech = io.BytesIO(Speaker().speak("What is in this tin?", "en", 0.8))
+    speech = io.BytesIO(Speaker().speak("What kind of soup is this?", "en", 0.8))
     with wave.open(speech) as words, wave.open(str(folder / "microphone.wav"), "wb") as sound:
         sound.setparams(words.getparams())
         wait_for_the_tone = bytes(words.getframerate() * words.getsampwidth())

@@ -601,7 +601,7 @@ def test_an_upside_down_tin_and_a_spoken_question_get_the_real_models_answer_alo
     visitor.keep_speaking(3500)
     with visitor.page.expect_response("**/rosa_api/hear?*") as heard:
         visitor.press("Speak a question")
-    assert "in this" in heard.value.text()
-    expect(visitor.answer).to_contain_text(re.compile(r"Answer\s*(I think )?tomato soup", re.I), use_inner_text=True)
+    assert "what kind of" in heard.value.text().lower()
+    expect(visitor.answer).to_contain_text(re.compile(r"Answer\s*(I think )?tomato", re.I), use_inner_text=True)
     (said,) = visitor.hears(visitor.page.locator("#answer-text").inner_text())
     assert said["by"] == "server"
