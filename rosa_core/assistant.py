@@ -19,8 +19,8 @@ from rosa_core.errors import RosaError
 from rosa_core.models import load_model
 from rosa_core.paths import ASSETS
 from rosa_core.photo.barcodes import find_codes
-from rosa_core.photo.finder import find_text, forget_text
-from rosa_core.photo.observation import observe
+from rosa_core.photo.finder import find_text
+from rosa_core.photo.observation import forget_photos, observe
 from rosa_core.photo.opening import PhotoSource, open_photo
 from rosa_core.photo.reading import paragraphs
 from rosa_core.photo.views import Photo, View
@@ -91,7 +91,7 @@ class Assistant:
 
     def forget(self) -> None:
         """Drop all cached work on photos: the text finder's and the model's."""
-        forget_text()
+        forget_photos()
         with self._line.turn(Urgency.BACKGROUND):
             self.model.forget()
 
@@ -141,12 +141,8 @@ class Assistant:
         thresholds = thresholds_for(self.model.info.name, settings.calibration).get(settings.strategy)
         question = typed or say("question.default", settings.language)
         prompt = Prompt(typed or self._for_the_model("question.default", settings.language), history=earlier)
-        generate = partial(
-            self._generate, photo, prompt, timings, Urgency.BACKGROUND if background else Urgency.QUESTION
-        )
-        winner, candidates = strategies.BY_NAME[settings.strategy].run(
-            photo, question, seen, generate, Sampling.of(settings)
-        )
+        generate = partial(self._generate, photo, timings, Urgency.BACKGROUND if background else Urgency.QUESTION)
+        winner, candidates = strategies.BY_NAME[settings.strategy].run(photo, prompt, Sampling.of(settings), generate)
         with timings.of("judge"):
             answer = answering.short_answer(winner, candidates, question, seen, thresholds, settings.language)
         return replace(answer, timings=dict(timings))
@@ -158,7 +154,7 @@ class Assistant:
             seen, found = observe(photo), find_text(photo)
         view = upright(found.directions[0]) if found.decisive else View()
         prompt = Prompt(self._for_the_model("question.describe", language), instruction="")
-        (candidate,) = self._generate(photo, prompt, timings, Urgency.QUESTION, [view], _DESCRIBING)
+        (candidate,) = self._generate(photo, timings, Urgency.QUESTION, [view], prompt, _DESCRIBING)
         answer = answering.description(candidate, say("question.describe", language), seen, language)
         return replace(answer, timings=dict(timings))
 
@@ -169,7 +165,6 @@ class Assistant:
         texts = tuple("\n".join(line or gap for line in lines) for lines in paragraphs(found))
         notes = [
             *([] if texts else [say("answer.no_text", language)]),
-            *([say("answer.not_all_read", language)] if found.unread else []),
             *phrasing.phrase_codes(find_codes(photo), language),
             *phrasing.medicine_reminder(texts, language),
         ]
@@ -192,10 +187,10 @@ class Assistant:
     def _generate(
         self,
         photo: Photo,
-        prompt: Prompt,
         timings: "_Timings",
         urgency: Urgency,
         views: Sequence[View],
+        prompt: Prompt,
         sampling: Sampling,
     ) -> list[Candidate]:
         model = self.model

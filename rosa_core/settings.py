@@ -64,6 +64,7 @@ def _checked(option: Field[Any], value: Any) -> object:
         except ValueError:
             pass
         raise RosaError("settings.number", name=option.name, low=low, high=high, value=value)
+    choices: Any
     word, choices = (
         (str(value).lower(), _SWITCH_WORDS) if kind is bool else (str(value), option.metadata.get("choices"))
     )

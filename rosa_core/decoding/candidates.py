@@ -18,14 +18,18 @@ class Prompt:
     question: str
     instruction: str = SHORT_ANSWER
     history: tuple[tuple[str, str], ...] = ()
+    closing: str = ""  # an instruction that follows the question
 
     @property
     def turns(self) -> list[tuple[str, str]]:
         """The chat as (role, text). The photo goes before the first text."""
         turns = []
         for question, answer in self.history:
-            turns += [("user", f"{self.instruction} {question}".strip()), ("assistant", answer)]
-        return [*turns, ("user", f"{self.instruction} {self.question}".strip())]
+            turns += [("user", self._asking(question)), ("assistant", answer)]
+        return [*turns, ("user", self._asking(self.question))]
+
+    def _asking(self, question: str) -> str:
+        return f"{self.instruction} {question}\n{self.closing}".strip()
 
 
 @dataclass(frozen=True)

@@ -1,48 +1,71 @@
-"""ROSA with views chosen by the text finder."""
+"""The parts of `guided`: views chosen by the text finder, and a choice that pools them."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from rosa_core.decoding.candidates import Candidate
-from rosa_core.decoding.selection import pool
+from rosa_core.decoding.numbers import Support, check_numbers
+from rosa_core.decoding.selection import Pooled, pool
+from rosa_core.decoding.words import is_one_of, is_printed
 from rosa_core.photo.direction import SAME_DIRECTION
-from rosa_core.photo.finder import find_text
 from rosa_core.photo.lines import FoundText
+from rosa_core.photo.observation import Observation
 from rosa_core.photo.views import Photo, View, angle_between, turn_points
 
-QUARTER_TURNS = (View(0), View(90), View(180), View(270))
+# Asked for "a single word", a model gives one word of a printed name.
+BRIEFLY = "Give a very brief answer."
+
+_MOST_DIRECTIONS = 3
+_ROOM = 1.3  # a close-up's size, against that of its lines
+_LEAST_SIDE = 0.4  # of the photo's shorter side
+_PRINTED_WORD = 2  # each word that the finder read too makes an answer this many times likelier
 
 
-def guided_views(photo: Photo) -> Sequence[View]:
-    found = find_text(photo)
-    if not found.decisive:
-        return QUARTER_TURNS
-    return [upright(found.directions[0]), *(close_up(photo, found, angle) for angle in found.directions[:3])]
+def text_views(photo: Photo, found: FoundText) -> list[View]:
+    """The whole photo upright, and a straightened close-up for each main direction of its text."""
+    directions = found.directions[:_MOST_DIRECTIONS]
+    return [upright(directions[0]), *(_close_up(photo, found, angle) for angle in directions)]
 
 
 def upright(angle: int) -> View:
+    """The nearest quarter turn, which loses no pixels."""
     return View((angle + 45) // 90 * 90 % 360)
 
 
-def close_up(photo: Photo, found: FoundText, angle: int, grow=1.3, least=0.4, aspect=99, top=99, share=0) -> View:
-    lines = [line for line in found.lines if angle_between(line.angle, angle) <= SAME_DIRECTION]
-    lines = ([line for line in lines if line.is_legible] or lines)[:top]
-    lines = [line for line in lines if line.height >= share * lines[0].height]
+def pick(candidates: Sequence[Candidate], question: str, seen: Observation) -> Candidate:
+    """The answer with the most probability over all views, favouring what the finder read."""
+
+    def weight(entry: Pooled) -> float:
+        text = entry.best.text
+        backed = (
+            is_printed(text, seen.texts) and check_numbers(text, question, seen.passages).support <= Support.CONFIRMED
+        )
+        return entry.total * (_PRINTED_WORD ** len(entry.answer.split()) if backed else 1)
+
+    answers = [entry for entry in pool(candidates) if not _is_refusal(entry) or _all_refuse(candidates)]
+    return max(answers, key=weight).best if answers else Candidate("", candidates[0].view, None)
+
+
+def _close_up(photo: Photo, found: FoundText, angle: int) -> View:
+    along = [line for line in found.lines if angle_between(line.angle, angle) <= SAME_DIRECTION] or list(found.lines)
+    lines = [line for line in along if line.is_legible] or along
     corners = turn_points([corner for line in lines for corner in line.outline], angle)
     low, high = corners.min(axis=0), corners.max(axis=0)
-    size = np.maximum((high - low) * grow, least * min(photo.size))
-    size = np.maximum(size, size.max() / aspect)
-    width, height = photo.size
-    edge = np.abs(turn_points([(width, height), (width, -height)], angle)).max(axis=0) / 2
-    size = np.minimum(size, 2 * edge)
-    centre = np.clip((low + high) / 2, size / 2 - edge, edge - size / 2)
-    left, top, right, bottom = (
-        np.concatenate([centre - size / 2, centre + size / 2]).round(1).round().astype(int).tolist()
-    )
+    canvas = photo.canvas(angle)
+    size = np.minimum(np.maximum((high - low) * _ROOM, _LEAST_SIDE * min(photo.size)), canvas)
+    centre = np.clip((low + high) / 2, (size - canvas) / 2, (canvas - size) / 2)
+    # Rounded twice, so that the last bit of a float cannot make the turns of one photo differ by a pixel.
+    left, top, right, bottom = np.r_[centre - size / 2, centre + size / 2].round(2).round().astype(int).tolist()
     return View(angle, (left, top, right, bottom))
 
 
-def pick(candidates: Sequence[Candidate], seen: object) -> Candidate:
-    pooled = pool(candidates)
-    return pooled[0].best if pooled else Candidate("", candidates[0].view, None)
+def _is_refusal(entry: Pooled) -> bool:
+    return is_one_of(entry.answer, "refusal")
+
+
+def _all_refuse(candidates: Sequence[Candidate]) -> bool:
+    """A view that is the wrong way up, or cropped, may refuse for that reason alone."""
+    whole = {candidate.view for candidate in candidates if candidate.view.crop is None}
+    by_view = (pool([candidate for candidate in candidates if candidate.view == view]) for view in whole)
+    return all(_is_refusal(pooled[0]) for pooled in by_view if pooled)

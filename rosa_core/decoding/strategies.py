@@ -5,12 +5,17 @@ from dataclasses import replace
 from random import Random
 
 from rosa_core.decoding import guided
-from rosa_core.decoding.candidates import Candidate, Sampling
+from rosa_core.decoding.candidates import Candidate, Prompt, Sampling
 from rosa_core.decoding.selection import most_likely
-from rosa_core.photo.observation import Observation
+from rosa_core.decoding.words import mentions
+from rosa_core.photo.finder import find_text
+from rosa_core.photo.observation import observe
 from rosa_core.photo.views import Photo, View
 
-Generate = Callable[[Sequence[View], Sampling], list[Candidate]]
+Generate = Callable[[Sequence[View], Prompt, Sampling], list[Candidate]]
+Outcome = tuple[Candidate, list[Candidate]]  # the winner and all the candidates
+
+QUARTER_TURNS = (View(0), View(90), View(180), View(270))
 
 
 class Rosa:
@@ -18,20 +23,14 @@ class Rosa:
 
     def views(self, photo: Photo, seed: int) -> Sequence[View]:
         """They do not depend on the question, so they can be prepared while it is asked."""
-        return guided.QUARTER_TURNS
+        return QUARTER_TURNS
 
     def sampling(self, sampling: Sampling) -> Sampling:
         return sampling
 
-    def run(
-        self, photo: Photo, question: str, seen: Observation, generate: Generate, sampling: Sampling
-    ) -> tuple[Candidate, list[Candidate]]:
-        """The winner and all the candidates."""
-        candidates = generate(self.views(photo, sampling.seed), self.sampling(sampling))
-        return self.pick(candidates, question, seen, Random(sampling.seed)), candidates
-
-    def pick(self, candidates: Sequence[Candidate], question: str, seen: Observation, rng: Random) -> Candidate:
-        return most_likely(candidates, rng)
+    def run(self, photo: Photo, prompt: Prompt, sampling: Sampling, generate: Generate) -> Outcome:
+        candidates = generate(self.views(photo, sampling.seed), prompt, self.sampling(sampling))
+        return most_likely(candidates, Random(sampling.seed)), candidates
 
 
 class RepeatRot(Rosa):
@@ -39,7 +38,7 @@ class RepeatRot(Rosa):
         return [View()]
 
     def sampling(self, sampling: Sampling) -> Sampling:
-        return replace(sampling, count=len(guided.QUARTER_TURNS) * sampling.count)
+        return replace(sampling, count=len(QUARTER_TURNS) * sampling.count)
 
 
 class Greedy(RepeatRot):
@@ -55,10 +54,18 @@ class RandomRot(Rosa):
 
 class Guided(Rosa):
     def views(self, photo: Photo, seed: int) -> Sequence[View]:
-        return guided.guided_views(photo)
+        found = find_text(photo)
+        return guided.text_views(photo, found) if found.decisive else QUARTER_TURNS
 
-    def pick(self, candidates: Sequence[Candidate], question: str, seen: Observation, rng: Random) -> Candidate:
-        return guided.pick(candidates, seen)
+    def run(self, photo: Photo, prompt: Prompt, sampling: Sampling, generate: Generate) -> Outcome:
+        views, seen = self.views(photo, sampling.seed), observe(photo)
+        if mentions(prompt.question, "appearance") and not mentions(prompt.question, "reading"):
+            # A close-up of the logo says nothing of the shirt.
+            views, seen = [view for view in views if view.crop is None], replace(seen, passages=())
+        elif find_text(photo).decisive:
+            prompt = replace(prompt, instruction="", closing=guided.BRIEFLY)
+        candidates = generate(views, prompt, sampling)
+        return guided.pick(candidates, prompt.question, seen), candidates
 
 
 BY_NAME = {"guided": Guided(), "rosa": Rosa(), "greedy": Greedy(), "repeat-rot": RepeatRot(), "random-rot": RandomRot()}

@@ -18,8 +18,8 @@ from rosa_core.evaluation.shapes import shape_of
 from rosa_core.evaluation.sharing import SharedViews
 from rosa_core.evaluation.subsets import Labels
 from rosa_core.paths import ASSETS
-from rosa_core.photo.finder import find_text, forget_text
-from rosa_core.photo.observation import observe
+from rosa_core.photo.finder import find_text
+from rosa_core.photo.observation import forget_photos, observe
 from rosa_core.photo.views import Photo, View
 
 _FAILURES_IN_A_ROW = 5
@@ -82,7 +82,7 @@ class Evaluation:
         """All of a question's lines, even those that are stored, so that its views are batched as they first were."""
         try:
             photo = question.photo()
-            forget_text()
+            forget_photos()
             started = perf_counter()
             observe(photo)
             finder_seconds = perf_counter() - started

@@ -13,7 +13,7 @@ from cachetools import TTLCache, cached
 from rosa_core.photo import ocr
 from rosa_core.photo.direction import SAME_DIRECTION, Vote, main_directions
 from rosa_core.photo.lines import FoundText, Line
-from rosa_core.photo.views import Photo, View, angle_between, cut_out, turn_points
+from rosa_core.photo.views import Photo, View, angle_between, cut_out
 
 Reader = Callable[[Line], Line]  # fills in the text of a blank line
 
@@ -67,8 +67,7 @@ def _find(photo: Photo, every_line: bool) -> FoundText:
 
 def _detect(photo: Photo, angle: int, max_pixels: int) -> list[Line]:
     """Blank lines, the most prominent first, detected with the photo turned by `angle`."""
-    width, height = photo.size
-    canvas = np.abs(turn_points([(width, height), (width, -height)], angle)).max(axis=0)
+    (width, height), canvas = photo.size, photo.canvas(angle)
     image = photo.render(View(angle), int(max_pixels * canvas.prod() / (width * height)))
     scale = canvas.max() / max(image.size)
     blanks = [Line.blank(outline * scale).turned(-angle) for outline in ocr.detect(image)]

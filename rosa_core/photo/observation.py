@@ -1,11 +1,14 @@
 """What can be told from a photo without a question or a model."""
 
+import threading
 from dataclasses import dataclass
 
+from cachetools import TTLCache, cached
+
 from rosa_core.photo.advice import is_poor, retake_advice
-from rosa_core.photo.finder import find_text
+from rosa_core.photo.finder import find_text, forget_text
 from rosa_core.photo.passages import Passage, passages
-from rosa_core.photo.views import Photo
+from rosa_core.photo.views import Photo, View
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,12 @@ class Observation:
         return [passage.text for passage in self.passages]
 
 
-def observe(photo: Photo, *, every_line: bool = False) -> Observation:
+@cached(TTLCache(maxsize=64, ttl=900), key=lambda photo: photo.view_key(View()), condition=threading.Condition())
+def observe(photo: Photo) -> Observation:
     advice = retake_advice(photo)
-    found = find_text(photo, every_line=every_line)
-    return Observation(tuple(passages(photo, found)), advice, is_poor(photo), advice == "advice.dark")
+    return Observation(tuple(passages(photo, find_text(photo))), advice, is_poor(photo), advice == "advice.dark")
+
+
+def forget_photos() -> None:
+    forget_text()
+    observe.cache_clear()

@@ -51,6 +51,11 @@ class Photo:
         """The same photo as if taken a multiple of 90 degrees further counter-clockwise. Lossless."""
         return replace(self, turn=(self.turn + angle) % 360)
 
+    def canvas(self, angle: int) -> NDArray[np.float64]:
+        """The width and height that hold the whole photo when it is turned by `angle`."""
+        width, height = self.size
+        return np.abs(turn_points([(width, height), (width, -height)], angle)).max(axis=0)
+
     def view_key(self, view: View) -> str:
         """Equal for views that have equal pixels, whichever turn of the photo they are of."""
         return f"{self.key}/{(self.turn + view.angle) % 360}/{view.crop}"

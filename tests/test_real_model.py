@@ -1,0 +1,57 @@
+"""The whole way through, on the CPU's default model."""
+
+import pytest
+
+from rosa_core.photo.labels import draw_label
+from rosa_core.photo.opening import open_photo
+from rosa_core.text import normalise
+
+FLAVOUR = "What flavour is this soup?"
+
+
+@pytest.fixture(scope="module")
+def soup():
+    return open_photo(draw_label(["Mushroom soup", "Heat for 3 minutes", "Net weight 400 g"], angle=180))
+
+
+def test_an_upside_down_label_gets_a_sure_answer_from_upright_views(assistant, soup):
+    answer = assistant.ask(soup, FLAVOUR)
+    assert "mushroom" in normalise(answer.text)
+    assert (answer.certainty, round(answer.view.angle / 10)) == ("sure", 18)
+    assert len({candidate.view for candidate in answer.candidates}) == 2
+
+
+def test_rosa_samples_five_answers_from_each_of_four_turns(assistant, soup):
+    answer = assistant.ask(soup, FLAVOUR, strategy="rosa")
+    assert [candidate.view.angle for candidate in answer.candidates] == [0] * 5 + [90] * 5 + [180] * 5 + [270] * 5
+    assert "mushroom" in normalise(answer.text)
+
+
+def test_the_same_seed_gives_the_same_candidates_whatever_ran_before(assistant, soup):
+    first = assistant.ask(soup, seed=7)
+    assistant.forget()
+    assistant.ask(soup, "What colour is it?", strategy="greedy")
+    assert assistant.ask(soup, seed=7).candidates == first.candidates
+
+
+def test_each_turn_of_a_photo_gets_the_same_answer(assistant, soup):
+    assert len({assistant.ask(soup.turned(turn), FLAVOUR).spoken for turn in (0, 90, 180, 270)}) == 1
+
+
+def test_a_follow_up_knows_the_earlier_turn(assistant, soup):
+    answer = assistant.ask(soup, "And how long do I heat it?", history=[("What is this?", "Mushroom soup")])
+    assert normalise(answer.text) == "3 minutes"
+
+
+def test_tell_me_more_describes_the_upright_photo(assistant, soup):
+    answer = assistant.describe(soup)
+    assert answer.certainty == "unsure"
+    assert len(answer.text.split()) > 4
+
+
+def test_a_legible_dose_is_sure_and_a_missing_one_is_not(assistant):
+    question = "How many milligrams is each tablet?"
+    legible = assistant.ask(draw_label(["Lorazepam", "0.5 mg", "30 tablets"], angle=125), question)
+    missing = assistant.ask(draw_label(["Lorazepam", "30 tablets"], angle=125), question)
+    assert (legible.certainty, legible.text.split()[0]) == ("sure", "0.5")
+    assert missing.certainty != "sure"
