@@ -29,7 +29,14 @@ from rosa_core.speech.speak import Speaker
 
 ROSA = str(Path(sys.executable).with_name("rosa"))
 QUESTION, FOLLOW_UP = "What is in this tin?", "What is the weight?"
-_WORDS = "please keep this letter with your records and call our office before the end of next month"
+# Not one sentence repeated, which the listener takes for noise.
+_STORY = (
+    "I came home from the market this morning with two heavy bags, and my neighbour helped me carry them upstairs. "
+    "Now there are several tins on the kitchen table that all feel exactly alike. One should be soup, another is "
+    "probably peaches, and the last may be food for the dog. My daughter is coming to lunch at one, and she cannot eat "
+    "milk or nuts. Could you please tell me which of them I am holding, how long it needs to cook, and whether "
+    "the date printed on the bottom has already passed? Thank you very much for your patience."
+)
 _UNTIL_ANSWERED = """button => new Promise(resolve => {
     const answer = document.getElementById("answer-text");
     new MutationObserver(() => answer.textContent && resolve()).observe(answer, {childList: true, subtree: true});
@@ -60,7 +67,7 @@ class Timings(defaultdict[tuple[str, str], list[float]]):
 def make_inputs(folder: Path, rounds: int) -> Iterator[Inputs]:
     speaker, short, long = Speaker(), folder / "short.wav", folder / "long.wav"
     short.write_bytes(speaker.speak(QUESTION, "en"))
-    with wave.open(io.BytesIO(speaker.speak(f"{_WORDS}. " * 10, "en"))) as said, wave.open(str(long), "wb") as cut:
+    with wave.open(io.BytesIO(speaker.speak(_STORY, "en"))) as said, wave.open(str(long), "wb") as cut:
         cut.setparams(said.getparams())
         cut.writeframes(said.readframes(30 * said.getframerate()))
     for seed in range(rounds):
@@ -69,7 +76,7 @@ def make_inputs(folder: Path, rounds: int) -> Iterator[Inputs]:
         label.save(small, quality=90)
         label.resize((8000, 6000)).save(large, quality=90)
         sheet, rng = Image.new("RGB", (1500, 2000), "white"), Random(seed)
-        text = "\n".join(" ".join(rng.choices(_WORDS.split(), k=14)) for _ in range(50))
+        text = "\n".join(" ".join(rng.choices(_STORY.split(), k=14)) for _ in range(50))
         ImageDraw.Draw(sheet).multiline_text((80, 80), text, "black", font(26), spacing=12)
         photograph(sheet, angle=3, seed=seed, size=(1800, 2400), fill=0.95).save(dense, quality=90)
         yield Inputs(small, large, dense, short, long)

@@ -82,9 +82,10 @@ def _load_network(
         options["quantization_config"] = BitsAndBytesConfig(load_in_8bit=True)
     if not is_zerogpu():
         options["device_map"] = {"": torch.cuda.current_device() if machine.device == "cuda" else machine.device}
-    network, report = AutoModelForImageTextToText.from_pretrained(
+    loaded: Any = AutoModelForImageTextToText.from_pretrained(
         name, dtype=dtype, output_loading_info=True, **source, **options
     )
+    network, report = loaded
     if report["missing_keys"]:  # they would be left random, and the answers would be nonsense
         raise ValueError(f"The checkpoint lacks {sorted(report['missing_keys'])}")
     return network.to(machine.device) if is_zerogpu() else network

@@ -69,7 +69,7 @@ def select(state: State, rows: list[int]) -> None:
     """Keep these rows. One that is named twice is forked."""
     if rows == list(range(len(state.mask))):
         return
-    index = torch.tensor(rows, device=state.mask.device)
+    index: Any = torch.tensor(rows, device=state.mask.device)
     state.cache.reorder_cache(index)
     state.mask = state.mask[index]
     state.position = state.position.index_select(-2, index)
