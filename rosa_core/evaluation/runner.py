@@ -99,7 +99,8 @@ class Evaluation:
 
     def _labelled(self, question: Question, photo: Photo) -> Labels:
         if question.id not in self._labels:
-            direction = 0 if self._dataset.about.upright else find_text(photo).angle
+            found = find_text(photo)
+            direction = 0 if self._dataset.about.upright else found.angle if found.decisive else None
             shape = shape_of(question.text, question.references)
             labels = Labels(question.id, question.image, direction, shape, max(photo.size))
             store.append(self._folder, store.LABELS, [labels])
