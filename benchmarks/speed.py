@@ -25,7 +25,7 @@ from benchmarks.tables import hardware, median_and_tail, table
 from rosa_core.assistant import Assistant
 from rosa_core.cli.options import add_settings, settings_from
 from rosa_core.decoding.candidates import ModelInfo, Prompt, Sampling
-from rosa_core.decoding.guided import QUARTER_TURNS
+from rosa_core.decoding.strategies import QUARTER_TURNS
 from rosa_core.models.local.comparison import logprob_pairs, mean_gap
 from rosa_core.models.local.families import FAMILIES
 from rosa_core.models.local.machine import find_machine

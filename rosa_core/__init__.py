@@ -1,5 +1,6 @@
 """ROSA answers questions about photos that may be any way up."""
 
+import os
 from typing import TYPE_CHECKING
 
 from rosa_core.errors import RosaError
@@ -9,6 +10,10 @@ if TYPE_CHECKING:
     from rosa_core.assistant import Assistant
 
 __all__ = ["Assistant", "RosaError", "Settings"]
+
+# Both libraries report their use unless this is set before they load. ONNX Runtime's own switch comes too late.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 
 def __getattr__(name: str) -> object:

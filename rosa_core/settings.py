@@ -64,10 +64,8 @@ def _checked(option: Field[Any], value: Any) -> object:
         except ValueError:
             pass
         raise RosaError("settings.number", name=option.name, low=low, high=high, value=value)
-    choices: Any
-    word, choices = (
-        (str(value).lower(), _SWITCH_WORDS) if kind is bool else (str(value), option.metadata.get("choices"))
-    )
+    word = str(value).lower() if kind is bool else str(value)
+    choices = tuple(_SWITCH_WORDS) if kind is bool else option.metadata.get("choices")
     if choices and word not in choices:
         raise RosaError("settings.choice", name=option.name, choices=", ".join(choices), value=value)
     return _SWITCH_WORDS[word] if kind is bool else word

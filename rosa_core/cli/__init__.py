@@ -4,7 +4,6 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 from rosa_core.errors import RosaError
 from rosa_core.settings import Settings
@@ -16,8 +15,6 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="rosa", description="Ask what a photo says, whichever way up it is.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name in COMMANDS:
-        if not find_spec(f"rosa_core.cli.{name}"):
-            continue
         module = import_module(f"rosa_core.cli.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)

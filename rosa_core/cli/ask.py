@@ -10,7 +10,7 @@ from rosa_core.errors import RosaError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("photo", metavar="PHOTO")
+    parser.add_argument("photo", metavar="PHOTO", help="a photo file, any way up")
     parser.add_argument("question", metavar="QUESTION", nargs="?", default="", help='default: "What is this?"')
     parser.add_argument("--audio", metavar="FILE", help="a recording of the question")
     parser.add_argument("--speak", metavar="OUT.wav", type=Path, help="also write the spoken answer here")

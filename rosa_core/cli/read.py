@@ -9,7 +9,7 @@ from rosa_core.cli.output import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("photo", metavar="PHOTO")
+    parser.add_argument("photo", metavar="PHOTO", help="a photo file, any way up")
     parser.add_argument("--json", action="store_true", help="print one JSON object with the details")
     add_settings(parser, ["language"])
 

@@ -17,24 +17,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TARGET",
         help="instead, write a compact copy to share, without questions, references or paths",
     )
-    add_settings(parser, ("language",))
+    add_settings(parser, ("calibration", "language"))
 
 
 def run(arguments: argparse.Namespace) -> None:
+    settings = settings_from(arguments)
     if arguments.pack:
         from rosa_core.evaluation.packing import pack
 
-        pack(arguments.folder, arguments.pack)
+        pack(arguments.folder, arguments.pack, settings.calibration)
     else:
-        show_report(arguments.folder, settings_from(arguments).language)
+        show_report(arguments.folder, settings.language, settings.calibration)
 
 
-def show_report(folder: Path, language: str) -> None:
+def show_report(folder: Path, language: str, calibration: str = "") -> None:
     from rosa_core.evaluation.report import write_report
     from rosa_core.evaluation.report.exports import as_markdown
     from rosa_core.evaluation.report.sections import about, headline, headline_table
 
-    summary = write_report(folder).summary
+    summary = write_report(folder, calibration).summary
     if not any(row["n"] for row in summary["results"]):
         reason = next(iter(summary["failures"]), None)
         raise RosaError("run.all_failed", reason=reason) if reason else RosaError("run.no_answers", folder=folder)

@@ -13,10 +13,10 @@ from rosa_core.evaluation.report import Report
 from rosa_core.evaluation.scoring import rescored_run
 
 
-def pack(folder: Path, target: Path) -> None:
+def pack(folder: Path, target: Path, calibration: str = "") -> None:
     if (target / store.ANSWERS).exists():
         raise RosaError("run.occupied", folder=target)
-    run = rescored_run(folder)
+    run = rescored_run(folder, calibration)
     labels = {key: replace(entry, image=_pathless(entry.image)) for key, entry in run.labels.items()}
     packed = store.Run(_packed_header(run.header), labels, list(map(_packed_line, run.lines)))
     store.write_header(target, packed.header)

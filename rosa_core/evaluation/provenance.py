@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from rosa_core.decoding.calibration import thresholds_for
 from rosa_core.decoding.candidates import ModelInfo
+from rosa_core.decoding.certainty import Thresholds
 from rosa_core.evaluation.data.questions import About, digest
 from rosa_core.evaluation.plan import Plan
 from rosa_core.evaluation.store import Header
@@ -25,9 +26,12 @@ def header_for(settings: Settings, model: ModelInfo, data: About, plan: Plan) ->
     chosen["endpoint"] = _without_secrets(settings.endpoint)
     identity = {**chosen, "model": model.name, "revision": model.revision, "runs_on": model.runs_on}
     del identity["device"]
-    thresholds = thresholds_for(model.name, settings.calibration)
-    identity["calibration"] = digest({name: asdict(each) for name, each in thresholds.items()}) if thresholds else ""
+    identity["calibration"] = fingerprint(thresholds_for(model.name, settings.calibration))
     return Header(identity, data, [_command(data, plan, chosen)], [_hardware(model, plan)])
+
+
+def fingerprint(thresholds: dict[str, Thresholds]) -> str:
+    return digest({name: asdict(each) for name, each in thresholds.items()}) if thresholds else ""
 
 
 def _without_secrets(endpoint: str) -> str:

@@ -4,16 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from rosa_core.decoding.answer import Evidence
+from rosa_core.decoding.calibration import thresholds_for
+from rosa_core.decoding.certainty import Thresholds, judge
 from rosa_core.evaluation import metrics, similarity
 from rosa_core.evaluation.lines import Line, Scores
+from rosa_core.evaluation.provenance import fingerprint
 from rosa_core.evaluation.store import Run, read_run
 from rosa_core.text import normalise
 
 Pair = tuple[str, tuple[str, ...]]  # an answer and its references
 
 
-def rescored_run(folder: Path) -> Run:
+def rescored_run(folder: Path, calibration: str = "") -> Run:
+    """With a calibration file, each answer's certainty is also judged again from its stored evidence."""
     run = read_run(folder)
+    if calibration:
+        run = _rejudged(run, thresholds_for(run.header.settings["model"], calibration))
     return replace(run, lines=scored(run.lines))
 
 
@@ -24,6 +31,15 @@ def scored(lines: Sequence[Line]) -> list[Line]:
     ]
     scores = _scores(list(dict.fromkeys(filter(None, pairs))))
     return [replace(line, scores=scores[pair]) if pair else line for line, pair in zip(lines, pairs, strict=True)]
+
+
+def _rejudged(run: Run, thresholds: dict[str, Thresholds]) -> Run:
+    lines = [
+        line if line.error else replace(line, certainty=judge(Evidence(**line.evidence), thresholds.get(line.strategy)))
+        for line in run.lines
+    ]
+    settings = {**run.header.settings, "calibration": fingerprint(thresholds)}
+    return Run(replace(run.header, settings=settings), run.labels, lines)
 
 
 def _scores(pairs: Sequence[Pair]) -> dict[Pair, Scores]:

@@ -70,7 +70,6 @@ def _engine() -> "RapidOCR":
 
 
 def _session(name: str) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "0"))
     # Threads that spin after their work take the cores from the model, which runs next.

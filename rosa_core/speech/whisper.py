@@ -4,10 +4,9 @@ import math
 from typing import Any
 
 import torch
-from huggingface_hub import constants, utils
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
-from transformers.utils import logging
 
+from rosa_core import runtime
 from rosa_core.errors import RosaError
 from rosa_core.speech.recording import RATE, Samples
 
@@ -22,10 +21,7 @@ class Whisper:
     """The caller makes one call at a time."""
 
     def __init__(self, name: str) -> None:
-        logging.set_verbosity_error()  # it warns about its own defaults at every question
-        if not constants.HF_HUB_DISABLE_PROGRESS_BARS:
-            logging.disable_progress_bar()
-            utils.enable_progress_bars()  # for a download alone
+        runtime.show_downloads_only()
         try:
             self._processor, self._model = _load(name)
         except (OSError, ValueError) as error:
@@ -67,8 +63,7 @@ class Whisper:
 
 def _load(name: str, cached_only: bool = True) -> tuple[Any, Any]:
     """From the cache if it is there, so that a start never waits for the network."""
-    # Emulated bfloat16 is slower than float32. Older releases of torch have no public way to ask.
-    dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    dtype = runtime.cpu_dtype()
     try:
         return (
             WhisperProcessor.from_pretrained(name, local_files_only=cached_only),

@@ -5,14 +5,13 @@ from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent
-LANGUAGES = tuple(sorted({path.name[:2] for path in _FOLDER.glob("*.toml")}))
+LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
 
 
 @cache
 def catalogue(language: str) -> dict[str, dict[str, str]]:
     """The sentences of a language, by section and name."""
-    paths = sorted(_FOLDER.glob(f"{language}*.toml"))
-    return tomllib.loads("\n".join(path.read_text(encoding="utf-8") for path in paths))
+    return tomllib.loads((_FOLDER / f"{language}.toml").read_text(encoding="utf-8"))
 
 
 def say(key: str, language: str = "en", /, **values: object) -> str:

@@ -7,10 +7,11 @@ import pytest
 from rosa_core import RosaError
 from rosa_core.cli import main
 from rosa_core.decoding.answer import Evidence
-from rosa_core.decoding.calibration import thresholds_for
-from rosa_core.decoding.certainty import judge
+from rosa_core.decoding.calibration import Calibration, thresholds_for
+from rosa_core.decoding.certainty import Thresholds, judge
 from rosa_core.evaluation.calibration import fit
 from rosa_core.evaluation.lines import Line
+from rosa_core.evaluation.store import read_run
 from rosa_core.paths import ASSETS
 
 FOUND = Evidence(
@@ -74,3 +75,13 @@ def test_any_other_file_is_refused_by_name(tmp_path, content):
     (tmp_path / "bad.json").write_text(content)
     with pytest.raises(RosaError, match=r"bad\.json is not a calibration file"):
         thresholds_for("m", str(tmp_path / "bad.json"))
+
+
+def test_a_report_judges_stored_answers_by_other_thresholds(tmp_path):
+    never = Thresholds({"bias": 0}, sure=2, cannot_tell=1)
+    (tmp_path / "never.json").write_text(
+        Calibration("HuggingFaceTB/SmolVLM-500M-Instruct", {"guided": never}).to_json()
+    )
+    run, packed = str(ASSETS / "runs" / "samples"), tmp_path / "packed"
+    assert main(["report", run, "--calibration", str(tmp_path / "never.json"), "--pack", str(packed)]) == 0
+    assert {line.certainty for line in read_run(packed).lines if line.strategy == "guided"} == {"cannot_tell"}

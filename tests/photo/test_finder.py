@@ -1,6 +1,11 @@
+import os
+import subprocess
+import sys
+
 import pytest
 from PIL import Image, ImageDraw
 
+from rosa_core.paths import ASSETS
 from rosa_core.photo.direction import Vote, main_directions
 from rosa_core.photo.finder import find_text
 from rosa_core.photo.labels import draw_label, font
@@ -70,3 +75,10 @@ def test_votes_either_side_of_zero_are_one_direction():
 
 def test_a_faint_vote_is_not_decisive():
     assert main_directions([Vote(90, 0.4)]) == ((90,), False)
+
+
+def test_the_finder_leaves_no_usage_report_or_device_id(tmp_path):
+    environment = {name: value for name, value in os.environ.items() if name not in ("ORT_DISABLE_TELEMETRY", "CI")}
+    command = [sys.executable, "-c", "from rosa_core.cli import main; main()", "read", ASSETS / "samples" / "soup.jpg"]
+    subprocess.run(command, env={**environment, "HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}, check=True)
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []

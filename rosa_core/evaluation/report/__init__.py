@@ -34,11 +34,11 @@ class Report:
         write_whole(folder / SUMMARY, json.dumps(self.summary) + "\n")
 
 
-def write_report(folder: Path) -> Report:
+def write_report(folder: Path, calibration: str = "") -> Report:
     """Score the run again, with no vision model, and write all the report's files."""
     store.read_header(folder)  # Refuse a wrong folder before making a lock file in it.
     with store.locked(folder):
-        run = rescored_run(folder)
+        run = rescored_run(folder, calibration)
         report = Report.of(run)
         write_whole(folder / "report.md", exports.markdown(report.summary))
         write_whole(folder / "results.csv", exports.results_csv(report.summary))

@@ -15,11 +15,6 @@ _NO_OFFSET = torch.zeros(1, dtype=torch.long)
 _SAME_WIDTH_INTEGER = {torch.bfloat16: torch.int16, torch.float32: torch.int32}
 
 
-def has_bfloat16() -> bool:
-    """Whether there are instructions for it. Emulated, it is slower than float32."""
-    return torch.cpu._is_avx512_bf16_supported()
-
-
 def has_int8() -> bool:
     return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import constants, errors, try_to_load_from_cache, utils
+from huggingface_hub import errors, try_to_load_from_cache
 from transformers import AutoConfig, AutoModelForImageTextToText, AutoProcessor, BitsAndBytesConfig, GenerationConfig
-from transformers.utils import logging
 
+from rosa_core import runtime
 from rosa_core.decoding.candidates import ModelInfo
 from rosa_core.errors import RosaError
 from rosa_core.models.local import cpu
@@ -25,7 +25,7 @@ from rosa_core.wording import say
 
 def load_local(settings: Settings) -> LocalModel:
     """Load from the disk alone if the model is there, so that nothing waits on the network."""
-    _show_downloads_only()
+    runtime.show_downloads_only()
     machine = find_machine(settings.device)
     name = ALIASES.get(settings.model.lower(), settings.model) or machine.default_model(settings.quantize)
     name = str(Path(name).expanduser()) if name.startswith("~") else name
@@ -96,14 +96,6 @@ def _revision(name: str) -> str:
     if Path(name).is_dir():
         return str(max(int(path.stat().st_mtime) for path in Path(name).iterdir()))
     return Path(str(try_to_load_from_cache(name, "config.json"))).parent.name
-
-
-def _show_downloads_only() -> None:
-    logging.set_verbosity_error()
-    utils.logging.set_verbosity_error()
-    if not constants.HF_HUB_DISABLE_PROGRESS_BARS:
-        logging.disable_progress_bar()  # also turns off the hub's
-        utils.enable_progress_bars()
 
 
 def _fault(error: BaseException) -> str:

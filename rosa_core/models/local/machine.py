@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import psutil
 import torch
 
+from rosa_core import runtime
 from rosa_core.errors import RosaError
-from rosa_core.models.local import cpu
 from rosa_core.models.local.families import ALIASES
 
 _WORKING_BYTES = 2 * 2**30  # for activations and caches, beside the weights
@@ -53,9 +53,7 @@ def find_machine(device: str = "auto") -> Machine:
     if not present[device]:
         raise RosaError("model.no_device", device=device)
     if device == "cpu":
-        return Machine(
-            device, torch.bfloat16 if cpu.has_bfloat16() else torch.float32, psutil.virtual_memory().available
-        )
+        return Machine(device, runtime.cpu_dtype(), psutil.virtual_memory().available)
     if device == "mps":
         return Machine(device, torch.bfloat16, torch.mps.recommended_max_memory())
     if is_zerogpu():  # there is no GPU to ask until a call is made

@@ -2,6 +2,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image
 
 from rosa_core.models import load_model
@@ -24,7 +25,7 @@ def tiny_folder(tmp_path_factory):
 @pytest.fixture
 def load_exact(monkeypatch):
     """Load a model as a user would on a processor without bfloat16, where sums can be compared closely."""
-    monkeypatch.setattr("rosa_core.models.local.cpu.has_bfloat16", lambda: False)
+    monkeypatch.setattr("rosa_core.runtime.cpu_dtype", lambda: torch.float32)
     return lambda name, **more: load_model(Settings(model=str(name), device="cpu", quantize="none", **more))
 
 

@@ -7,6 +7,7 @@ import sys
 import pytest
 import torch
 
+from rosa_core import runtime
 from rosa_core.models.local import cpu
 
 pytestmark = pytest.mark.skipif(not cpu.has_int8(), reason="this processor has no fast 8-bit products")
@@ -24,7 +25,7 @@ def int8_error(dtype):
     return ((rounded - exact).norm(dim=-1) / exact.norm(dim=-1)).max().item()
 
 
-@pytest.mark.parametrize("dtype", [torch.float32, *[torch.bfloat16] * cpu.has_bfloat16()])
+@pytest.mark.parametrize("dtype", list(dict.fromkeys([torch.float32, runtime.cpu_dtype()])))
 def test_int8_survives_outliers(dtype):
     assert int8_error(dtype) < 0.02
 

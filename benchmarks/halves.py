@@ -1,0 +1,121 @@
+"""Accuracy, ablations and certainty of a run, apart for the even (development) and odd (held-out) rows of its data.
+
+The ablations choose again among the run's stored candidates, so no model is needed.
+"""
+
+import argparse
+import json
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
+from benchmarks.tables import table
+from rosa_core.decoding.candidates import Candidate
+from rosa_core.decoding.guided import upright
+from rosa_core.decoding.selection import most_likely, pool
+from rosa_core.evaluation.intervals import Observation, estimate
+from rosa_core.evaluation.lines import Line
+from rosa_core.evaluation.metrics import vqa_accuracy
+from rosa_core.evaluation.risk import by_certainty
+from rosa_core.evaluation.scoring import rescored_run
+from rosa_core.photo.views import View
+
+Lines = dict[str, Line]  # one question's, by strategy
+
+
+def candidates(line: Line) -> list[Candidate]:
+    return [
+        Candidate(
+            each["text"], View(view["angle"], tuple(view["crop"] or ()) or None), (each["score"],), each["finished"]
+        )
+        for view, stored in line.by_view()
+        for each in stored
+    ]
+
+
+def pooled(line: Line, keep: Callable[[View], bool] = lambda view: True) -> str:
+    """The pooled answer of the views that are kept, or of all where the line has no such view."""
+    answers = pool([each for each in candidates(line) if keep(each.view)] or candidates(line))
+    return answers[0].answer if answers else ""
+
+
+def upright_view_of_rosa(lines: Lines) -> str:
+    direction = lines["rosa"].direction
+    return pooled(lines["rosa"], lambda view: direction is not None and view == upright(direction))
+
+
+METHODS: dict[str, Callable[[Lines], str]] = {
+    "`greedy`": lambda lines: lines["greedy"].answer,
+    "`rosa`": lambda lines: lines["rosa"].answer,
+    "Four turns, pooled": lambda lines: pooled(lines["rosa"]),
+    "Upright view, the paper's prompt": upright_view_of_rosa,
+    "Upright view, our prompt": lambda lines: pooled(lines["guided"], lambda view: view.crop is None),
+    "Close-up, our prompt": lambda lines: pooled(lines["guided"], lambda view: view.crop is not None),
+    "Both, the likeliest sample": lambda lines: most_likely(candidates(lines["guided"]), Random(0)).text,
+    "Both, pooled": lambda lines: pooled(lines["guided"]),
+    "`guided`: both, pooled, print favoured": lambda lines: lines["guided"].answer,
+}
+
+
+def accuracy(method: Callable[[Lines], str], lines: Lines) -> float:
+    return vqa_accuracy(method(lines), lines["guided"].references)
+
+
+def gain(method: Callable[[Lines], str], over: str, questions: Iterable[Lines]) -> str:
+    gains = [Observation(each[over].image, 0, accuracy(method, each) - each[over].score("acc")) for each in questions]
+    return "{mean:+.1f} ({low:+.1f} to {high:+.1f})".format(**estimate(gains))
+
+
+def accuracy_table(halves: dict[str, list[Lines]]) -> str:
+    rows = [
+        [name, *(f"{100 * fmean(accuracy(method, each) for each in half):.1f}" for half in halves.values())]
+        for name, method in METHODS.items()
+    ]
+    guided = list(METHODS.values())[-1]
+    rows += [
+        [f"`guided` over `{over}`", *(gain(guided, over, half) for half in halves.values())]
+        for over in ("rosa", "greedy")
+    ]
+    rows.append(
+        [
+            "Views of `guided`",
+            *(f"{fmean(len(each['guided'].by_view()) for each in half):.2f}" for half in halves.values()),
+        ]
+    )
+    return table(["Acc", *(f"{name} ({len(half)})" for name, half in halves.items())], rows)
+
+
+def certainty_table(halves: dict[str, list[Lines]], strategies: Sequence[str]) -> str:
+    rows = [
+        [strategy, name, kind, certainty, *(group[figure] for figure in ("n", "share", "supported", "acc"))]
+        for strategy in strategies
+        for name, half in list(halves.items())[:2]
+        for kind, groups in by_certainty([each[strategy] for each in half]).items()
+        for certainty, group in (groups or {}).items()
+    ]
+    return table(["Strategy", "Rows", "Questions", "Certainty", "n", "Share", "Supported", "Acc"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("run", type=Path, help="a run of greedy, rosa and guided")
+    parser.add_argument("data", type=Path, help="its JSONL file, for the order of the rows")
+    parser.add_argument("--subset", nargs="+", default=["as-taken"], choices=["as-taken", "turned", "oriented"])
+    parser.add_argument("--certainty", nargs="*", default=["guided"], metavar="STRATEGY")
+    parser.add_argument("--calibration", default="", help="judge certainty again by this file")
+    arguments = parser.parse_args()
+    run = rescored_run(arguments.run, arguments.calibration)
+    order = [json.loads(row)["image"] for row in arguments.data.read_text(encoding="utf-8").splitlines()]
+    for subset in arguments.subset:
+        questions: dict[str, Lines] = {}
+        for line in run.lines:
+            if line.subset == subset:
+                questions.setdefault(line.image, {})[line.strategy] = line
+        parts = {"Development": order[::2], "Held out": order[1::2], "All": order}
+        halves = {name: [questions[image] for image in part if image in questions] for name, part in parts.items()}
+        print(subset, accuracy_table(halves), certainty_table(halves, arguments.certainty), sep="\n\n", end="\n\n")
+
+
+if __name__ == "__main__":
+    main()
