@@ -22,6 +22,9 @@ class Evidence:
     probability: float | None  # the mean over views; None if the model gives no log-probabilities
     agreement: float  # the share of the other views whose own best answer is the same
     found: bool  # the text finder read the same words
+    words: int
+    prominence: float  # the height of the print that holds it, against the tallest; 0 if it was not found
+    echo: bool  # its words all stand in the question
     needs_reading: bool  # the question is about print
     yes_or_no: bool  # one of two answers is always likely, right or not
     number_unconfirmed: bool  # it holds a printed number that the finder did not read beside the same unit

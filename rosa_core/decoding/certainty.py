@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rosa_core.decoding.answer import Certainty, Evidence
 
 _LEAST_PROBABILITY = 1e-3
+_TELLING_WORDS = 3  # one printed word may be any scrap of the label
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,9 @@ def features(evidence: Evidence) -> dict[str, float]:
         "log_probability": math.log(max(evidence.probability or 0, _LEAST_PROBABILITY)),
         "agreement": evidence.agreement,
         "found": evidence.found,
+        "found_words": evidence.found * min(evidence.words, _TELLING_WORDS) / _TELLING_WORDS,
+        "prominence": evidence.prominence,
+        "echo": evidence.echo,
         "unfound_print": evidence.needs_reading and not evidence.found,
         "yes_or_no": evidence.yes_or_no,
         "poor_photo": evidence.poor_photo,
@@ -34,7 +38,7 @@ def features(evidence: Evidence) -> dict[str, float]:
 
 def may_be_sure(evidence: Evidence) -> bool:
     """The rules that no score overrides."""
-    unchecked = evidence.needs_reading or evidence.poor_photo or evidence.yes_or_no
+    unchecked = evidence.needs_reading or evidence.poor_photo or evidence.yes_or_no or evidence.echo
     return not (evidence.baseless or evidence.number_unconfirmed or (unchecked and not evidence.found))
 
 

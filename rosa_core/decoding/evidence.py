@@ -14,7 +14,7 @@ _RIVAL_SHARE = 0.5  # of the winner's pooled probability
 
 
 def gather(winner: Candidate, candidates: Sequence[Candidate], question: str, seen: Observation) -> Evidence:
-    answer = normalise(winner.text)
+    answer, words = normalise(winner.text), tokens(winner.text)
     views = {candidate.view for candidate in candidates}
     others = [pool([each for each in candidates if each.view == view]) for view in views - {winner.view}]
     scored = any(candidate.score is not None for candidate in candidates)
@@ -26,6 +26,9 @@ def gather(winner: Candidate, candidates: Sequence[Candidate], question: str, se
         probability=min(1.0, _pooled(winner, candidates) / len(views)) if scored else None,
         agreement=sum(bool(pooled) and pooled[0].answer == answer for pooled in others) / max(1, len(others)),
         found=found,
+        words=len(words),
+        prominence=_prominence(words, seen) if found else 0,
+        echo=set(words) <= set(tokens(question)),
         needs_reading=mentions(question, "reading") or bool(units_asked(question)),
         yes_or_no=yes_or_no,
         number_unconfirmed=support >= Support.UNCONFIRMED,
@@ -48,6 +51,12 @@ def strong_rival(winner: Candidate, candidates: Sequence[Candidate], question: s
         if support <= Support.CONFIRMED or (support == Support.UNCONFIRMED and any(map(is_number, words))):
             return entry.best.text
     return None
+
+
+def _prominence(words: Sequence[str], seen: Observation) -> float:
+    telling = [word for word in words if len(word) > 2] or words
+    holding = (each for each in seen.passages if any(is_printed(word, [each.text]) for word in telling))
+    return max((each.height for each in holding), default=0) / max(each.height for each in seen.passages)
 
 
 def _pooled(winner: Candidate, candidates: Sequence[Candidate]) -> float:

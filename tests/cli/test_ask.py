@@ -17,7 +17,8 @@ def photo(tmp_path):
 
 
 def test_a_spoken_question_gets_a_spoken_answer(assistant, photo, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("rosa_core.assistant.load_model", lambda settings: assistant.model)
+    loaded = assistant.model
+    monkeypatch.setattr("rosa_core.assistant.load_model", lambda settings: loaded)
     question, spoken = tmp_path / "question.wav", tmp_path / "answer.wav"
     question.write_bytes(assistant.speak("What kind of soup is this?"))
     assert main(["ask", photo, "--audio", str(question), "--speak", str(spoken), "--json"]) == 0

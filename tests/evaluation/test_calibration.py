@@ -15,7 +15,17 @@ from rosa_core.evaluation.store import read_run
 from rosa_core.paths import ASSETS
 
 FOUND = Evidence(
-    0.5, 1, found=True, needs_reading=True, yes_or_no=False, number_unconfirmed=False, poor_photo=False, baseless=False
+    0.5,
+    1,
+    found=True,
+    words=2,
+    prominence=1,
+    echo=False,
+    needs_reading=True,
+    yes_or_no=False,
+    number_unconfirmed=False,
+    poor_photo=False,
+    baseless=False,
 )
 
 
