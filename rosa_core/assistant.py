@@ -28,6 +28,7 @@ from rosa_core.settings import Settings
 from rosa_core.speech.listen import Listener
 from rosa_core.speech.recording import AudioSource
 from rosa_core.speech.speak import Speaker
+from rosa_core.threads import without_new_team
 from rosa_core.waiting import Urgency, WaitingLine
 from rosa_core.wording import say
 
@@ -67,6 +68,7 @@ class Assistant:
         self._model: Model | None = None
         self._loading = threading.Lock()
         self._line = WaitingLine()
+        self._reading = threading.Lock()  # side by side, reading and preparing fight over the cores
         self._listener = Listener(self.settings.speech_model)
         self._speaker = Speaker()
 
@@ -111,10 +113,10 @@ class Assistant:
             return
         observe(photo)
         for view in strategies.BY_NAME[settings.strategy].views(photo, settings.seed):
-            with self._line.turn(Urgency.PREPARATION):
+            with self._reading, self._line.turn(Urgency.PREPARATION):
                 if not wanted():
                     return
-                self.model.prepare(photo, [view])
+                without_new_team(partial(self.model.prepare, photo, [view]))
 
     def ask(
         self,
@@ -161,7 +163,9 @@ class Assistant:
     def read(self, photo: PhotoSource, *, language: str | None = None) -> Reading:
         """All the text in reading order. It needs no model."""
         photo, language = open_photo(photo), self._with(language=language).language
-        found, gap = find_text(photo, every_line=True), say("answer.unreadable", language)
+        with self._reading:
+            found = find_text(photo, every_line=True)
+        gap = say("answer.unreadable", language)
         texts = tuple("\n".join(line or gap for line in lines) for lines in paragraphs(found))
         notes = [
             *([] if texts else [say("answer.no_text", language)]),
@@ -172,7 +176,7 @@ class Assistant:
 
     def hear(self, audio: AudioSource, *, language: str | None = None) -> str:
         """The words of a recorded question."""
-        return self._listener.hear(audio, self._with(language=language).language)
+        return without_new_team(partial(self._listener.hear, audio, self._with(language=language).language))
 
     def speak(self, text: str, *, language: str | None = None, rate: float = 1.0) -> bytes:
         """The text as a WAV file."""
@@ -195,7 +199,7 @@ class Assistant:
     ) -> list[Candidate]:
         model = self.model
         with self._line.turn(urgency), timings.of("model"):
-            return model.generate(photo, views, prompt, sampling)
+            return without_new_team(partial(model.generate, photo, views, prompt, sampling))
 
 
 class _Timings(dict[str, float]):

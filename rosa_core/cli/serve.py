@@ -41,11 +41,15 @@ def run(arguments: argparse.Namespace) -> None:
             welcome += "\n" + say("serve.unguarded", settings.language)
 
     from rosa_core.assistant import Assistant
+    from rosa_core.threads import on_brief_thread
 
     print(say("serve.starting", settings.language), file=sys.stderr)
     assistant = Assistant(settings)
     try:
-        assistant.warm_up()
+        if os.environ.get("SPACES_ZERO_GPU"):
+            assistant.warm_up()  # `spaces` patches torch for the thread that imports it
+        else:
+            on_brief_thread(assistant.warm_up)
     except RosaError as error:
         if error.key != "speech.no_model":
             raise

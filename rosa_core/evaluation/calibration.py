@@ -48,7 +48,9 @@ def fit(lines: Sequence[Line]) -> Thresholds:
     sure = _lowest_trusted(scores[eligible], supported[eligible], otherwise=float(np.abs(weights).sum() * 10 + 1))
     withheld = np.where([each.baseless for each in evidence], scores.min(), scores)[answerable]
     cannot_tell = float(np.quantile(withheld, MOST_WITHHELD)) if answerable.any() else sure
-    return Thresholds(dict(zip(features(evidence[0]), weights.tolist(), strict=True)), sure, min(cannot_tell, sure, _EVEN_ODDS))
+    return Thresholds(
+        dict(zip(features(evidence[0]), weights.tolist(), strict=True)), sure, min(cannot_tell, sure, _EVEN_ODDS)
+    )
 
 
 def _lowest_trusted(scores: NDArray[np.float64], supported: NDArray[np.bool_], otherwise: float) -> float:
