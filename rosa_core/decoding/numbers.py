@@ -59,7 +59,7 @@ def _check(claim: Quantity, asked: set[str], question: str, passages: Sequence[P
     printed = [(quantity, passage) for passage in passages for quantity in quantities(passage.text)]
     same = [(quantity, passage) for quantity, passage in printed if quantity.digits == claim.digits]
     rivals = [pair for pair in printed if (claim.units or asked) and fits(pair[0]) and pair[0].digits != claim.digits]
-    rival = rivals[0][0].digits if rivals else None
+    rival = next((quantity.digits for quantity, passage in rivals if passage.is_whole), None)
     if same and all(quantity.units and not fits(quantity) for quantity, _ in same):
         return NumberCheck(Support.MISPLACED)
     for quantity, passage in same:

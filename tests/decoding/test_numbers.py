@@ -64,6 +64,7 @@ def test_a_number_is_confirmed_only_by_the_same_digits_beside_the_same_unit(answ
 
 def test_the_finders_own_reading_is_the_rival():
     assert check_numbers("15 mg", MILLIGRAMS, printed("75 mg")).rival == "75"
+    assert check_numbers("15 mg", MILLIGRAMS, [Passage("7 mg", 30, is_whole=False)]).rival is None
 
 
 def test_print_that_may_be_hidden_in_part_confirms_nothing():
