@@ -55,7 +55,7 @@ class Settings:
 
 
 def _checked(option: Field[Any], value: Any) -> object:
-    kind = type(option.default)
+    kind: Any = type(option.default)
     if "within" in option.metadata:
         low, high = option.metadata["within"]
         try:
