@@ -24,7 +24,9 @@ class Settings:
     endpoint_timeout: float = _option(30.0, "seconds that each try at the server may take", within=(0.01, 3600))
     device: str = _option("auto", "where a local model runs", choices=("auto", "cpu", "cuda", "mps"))
     quantize: str = _option(
-        "auto", "weight precision; none turns every lossy step off", choices=("auto", "none", "8bit", "4bit")
+        "auto",
+        "weight precision (int8 is a faster, less accurate SmolVLM on x86)",
+        choices=("auto", "none", "int8", "8bit", "4bit"),
     )
     trust_remote_code: bool = _option(False, "let the model's repository run its own code")
     max_pixels: int = _option(0, "most pixels in a view (default: set by the model)", within=(0, 16_000_000))

@@ -2,6 +2,8 @@
 
 import pytest
 
+from rosa_core import Assistant
+from rosa_core.models.local import cpu
 from rosa_core.photo.labels import draw_label
 from rosa_core.photo.opening import open_photo
 from rosa_core.text import normalise
@@ -55,3 +57,14 @@ def test_a_legible_dose_is_sure_and_a_missing_one_is_not(assistant):
     missing = assistant.ask(draw_label(["Lorazepam", "30 tablets"], angle=125), question)
     assert (legible.certainty, legible.text.split()[0]) == ("sure", "0.5")
     assert missing.certainty != "sure"
+
+
+def test_the_default_takes_no_lossy_step(assistant):
+    assert not assistant.model.info.runs_on.endswith("int8")
+
+
+@pytest.mark.skipif(not cpu.has_int8(), reason="int8 needs an x86 processor with AVX2")
+def test_int8_reads_the_label_too(soup):
+    fast = Assistant(device="cpu", quantize="int8")
+    assert "mushroom" in normalise(fast.ask(soup, FLAVOUR).text)
+    assert fast.model.info.runs_on.endswith("int8")

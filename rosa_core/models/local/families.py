@@ -23,7 +23,7 @@ class Family:
     plain_prompt: str | None = None  # in place of a chat template
     carried: tuple[str, ...] = ()  # per-token inputs whose last value holds for all later tokens
     english_only: bool = False
-    cpu_int8: bool = False  # on by default only where its cost in accuracy was measured
+    cpu_int8: bool = False  # offered only where its cost in accuracy was measured
 
 
 # A tile is a 512 px square whatever the view's shape, so twice its pixels fill it for shapes up to 2:1.

@@ -57,7 +57,7 @@ def _load(name: str, settings: Settings, machine: Machine, download: bool) -> Lo
 
     family = FAMILIES.get(config.model_type, UNKNOWN)
     precision = machine.precision(outline.num_parameters(), settings.quantize)
-    int8 = settings.quantize == "auto" and machine.device == "cpu" and family.cpu_int8 and cpu.has_int8()
+    int8 = settings.quantize == "int8" and machine.device == "cpu" and family.cpu_int8 and cpu.has_int8()
     # Weights on their way to int8 are read as they are stored, since a float32 copy would only fill memory.
     network = _load_network(name, machine, precision, "auto" if int8 else machine.dtype, source)
     kept_bytes = max(64 * 2**20, network.get_memory_footprint() // 8)

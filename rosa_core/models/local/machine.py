@@ -34,7 +34,7 @@ class Machine:
 
     def precision(self, parameters: float, quantize: str) -> str:
         """The bitsandbytes format, or "none". Its 8-bit kernels are slow, so they are never chosen unasked."""
-        if quantize != "auto":
+        if quantize not in ("auto", "int8"):
             return quantize
         return "4bit" if self.device == "cuda" and not self._fits(parameters, "none") else "none"
 
