@@ -14,16 +14,15 @@ from rosa_core.decoding import strategies
 from rosa_core.decoding.answer import Answer
 from rosa_core.decoding.calibration import thresholds_for
 from rosa_core.decoding.candidates import Candidate, Model, Prompt, Sampling
-from rosa_core.decoding.guided import upright
 from rosa_core.errors import RosaError
 from rosa_core.models import load_model
-from rosa_core.paths import ASSETS
+from rosa_core.paths import WARM_UP_PHOTO
 from rosa_core.photo.barcodes import find_codes
 from rosa_core.photo.finder import find_text
 from rosa_core.photo.observation import forget_photos, observe
 from rosa_core.photo.opening import PhotoSource, open_photo
 from rosa_core.photo.reading import paragraphs
-from rosa_core.photo.views import Photo, View
+from rosa_core.photo.views import Photo, View, nearest_step
 from rosa_core.settings import Settings
 from rosa_core.speech.listen import Listener
 from rosa_core.speech.recording import AudioSource
@@ -88,7 +87,7 @@ class Assistant:
     def warm_up(self) -> None:
         """Load everything, so that the first question is as quick as the rest. It spends no server's quota."""
         thresholds_for(self.model.info.name, self.settings.calibration)
-        self.prepare(min((ASSETS / "samples").glob("*.jpg")))
+        self.prepare(WARM_UP_PHOTO)
         self._listener.warm_up()
 
     def forget(self) -> None:
@@ -154,7 +153,7 @@ class Assistant:
         photo, language, timings = open_photo(photo), self._with(language=language).language, _Timings()
         with timings.of("find"):
             seen, found = observe(photo), find_text(photo)
-        view = upright(found.directions[0]) if found.decisive else View()
+        view = View(nearest_step(found.directions[0])) if found.decisive else View()
         prompt = Prompt(self._for_the_model("question.describe", language), instruction="")
         (candidate,) = self._generate(photo, timings, Urgency.QUESTION, [view], prompt, _DESCRIBING)
         answer = answering.description(candidate, say("question.describe", language), seen, language)

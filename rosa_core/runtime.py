@@ -1,13 +1,28 @@
-"""What the vision model and the speech model both need of torch and transformers."""
+"""What the vision, speech and embedding models all need of torch and transformers."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
 
 import torch
 from huggingface_hub import constants, utils
 from transformers.utils import logging
 
+T = TypeVar("T")
+
 
 def cpu_dtype() -> torch.dtype:
     """bfloat16 where there are instructions for it. Emulated, it is slower than float32."""
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    native = torch.cpu._is_avx512_bf16_supported() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return torch.bfloat16 if native else torch.float32
+
+
+def cached_or_downloaded(load: Callable[..., T]) -> T:
+    """`load` takes `local_files_only`. Asking the hub first would stall a machine with no network."""
+    show_downloads_only()
+    with suppress(OSError):
+        return load(local_files_only=True)
+    return load(local_files_only=False)
 
 
 def show_downloads_only() -> None:

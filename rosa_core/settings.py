@@ -56,6 +56,10 @@ class Settings:
         return cls(**values)
 
 
+def is_zerogpu() -> bool:
+    return bool(os.environ.get("SPACES_ZERO_GPU"))
+
+
 def _checked(option: Field[Any], value: Any) -> object:
     kind: Any = type(option.default)
     if "within" in option.metadata:

@@ -67,7 +67,7 @@ def test_the_default_takes_no_lossy_step(assistant):
     assert not assistant.model.info.runs_on.endswith("int8")
 
 
-@pytest.mark.skipif(not cpu.has_int8(), reason="int8 needs an x86 processor with AVX2")
+@pytest.mark.skipif(not cpu.has_fast_kernels(), reason="int8 needs an x86 processor with AVX2")
 def test_int8_reads_the_label_too(soup):
     fast = Assistant(device="cpu", quantize="int8")
     assert "mushroom" in normalise(fast.ask(soup, FLAVOUR).text)

@@ -85,6 +85,7 @@ def _memory(_assistant: "Assistant", _: Samples) -> Finding:
 def _fast_path(assistant: "Assistant", samples: Samples) -> Finding:
     from rosa_core.decoding.candidates import Prompt
     from rosa_core.models.local.comparison import logprob_pairs, mean_gap
+    from rosa_core.models.local.cpu import is_sped_up
     from rosa_core.models.local.loading import load_local
     from rosa_core.models.local.model import LocalModel
     from rosa_core.photo.opening import open_photo
@@ -92,8 +93,8 @@ def _fast_path(assistant: "Assistant", samples: Samples) -> Finding:
 
     ours = assistant.model
     assert isinstance(ours, LocalModel)
-    # Our int8 is part of the fast path, so stock gets the weights as they were published.
-    stock = load_local(replace(assistant.settings, quantize="none")) if ours.info.runs_on.endswith("int8") else ours
+    # Our kernels are part of the fast path, so stock gets the model as it was published.
+    stock = load_local(replace(assistant.settings, quantize="none")) if is_sped_up(ours.network) else ours
     pairs = []
     for sample in samples[:2]:
         upright = -sample["angle"] % 360

@@ -10,6 +10,7 @@ from typing import Any
 
 from rosa_core.cli.options import add_settings, settings_from
 from rosa_core.errors import RosaError
+from rosa_core.settings import is_zerogpu
 from rosa_core.wording import say
 
 
@@ -46,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
     print(say("serve.starting", settings.language), file=sys.stderr)
     assistant = Assistant(settings)
     try:
-        if os.environ.get("SPACES_ZERO_GPU"):
+        if is_zerogpu():
             assistant.warm_up()  # `spaces` patches torch for the thread that imports it
         else:
             on_brief_thread(assistant.warm_up)

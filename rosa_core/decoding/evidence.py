@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rosa_core.decoding.answer import Evidence
 from rosa_core.decoding.candidates import Candidate
 from rosa_core.decoding.numbers import Support, check_numbers, units_asked
-from rosa_core.decoding.selection import pool
+from rosa_core.decoding.selection import favourites, pool
 from rosa_core.decoding.words import is_number, is_one_of, is_printed, mentions, tokens
 from rosa_core.photo.observation import Observation
 from rosa_core.text import normalise
@@ -16,7 +16,7 @@ _RIVAL_SHARE = 0.5  # of the winner's pooled probability
 def gather(winner: Candidate, candidates: Sequence[Candidate], question: str, seen: Observation) -> Evidence:
     answer, words = normalise(winner.text), tokens(winner.text)
     views = {candidate.view for candidate in candidates}
-    others = [pool([each for each in candidates if each.view == view]) for view in views - {winner.view}]
+    agreeing = sum(view != winner.view and other == answer for view, other in favourites(candidates).items())
     scored = any(candidate.score is not None for candidate in candidates)
     support = check_numbers(winner.text, question, seen.passages).support
     yes_or_no = is_one_of(answer, "yes_or_no")
@@ -24,7 +24,7 @@ def gather(winner: Candidate, candidates: Sequence[Candidate], question: str, se
     no_answer = not answer or not winner.finished or is_one_of(answer, "refusal")
     return Evidence(
         probability=min(1.0, _pooled(winner, candidates) / len(views)) if scored else None,
-        agreement=sum(bool(pooled) and pooled[0].answer == answer for pooled in others) / max(1, len(others)),
+        agreement=agreeing / max(1, len(views) - 1),
         found=found,
         words=len(words),
         prominence=_prominence(words, seen) if found else 0,

@@ -6,12 +6,12 @@ import numpy as np
 
 from rosa_core.decoding.candidates import Candidate
 from rosa_core.decoding.numbers import Support, check_numbers
-from rosa_core.decoding.selection import Pooled, pool
+from rosa_core.decoding.selection import Pooled, favourites, pool
 from rosa_core.decoding.words import is_one_of, is_printed
 from rosa_core.photo.direction import SAME_DIRECTION
 from rosa_core.photo.lines import FoundText
 from rosa_core.photo.observation import Observation
-from rosa_core.photo.views import Photo, View, angle_between, turn_points
+from rosa_core.photo.views import Photo, View, angle_between, nearest_step, turn_points
 
 # Asked for "a single word", a model gives one word of a printed name.
 BRIEFLY = "Give a very brief answer."
@@ -25,12 +25,7 @@ _PRINTED_WORD = 2  # each word that the finder read too makes an answer this man
 def text_views(photo: Photo, found: FoundText) -> list[View]:
     """The whole photo upright, and a straightened close-up for each main direction of its text."""
     directions = found.directions[:_MOST_DIRECTIONS]
-    return [upright(directions[0]), *(_close_up(photo, found, angle) for angle in directions)]
-
-
-def upright(angle: int) -> View:
-    """The nearest quarter turn, which loses no pixels."""
-    return View((angle + 45) // 90 * 90 % 360)
+    return [View(nearest_step(directions[0])), *(_close_up(photo, found, angle) for angle in directions)]
 
 
 def pick(candidates: Sequence[Candidate], question: str, seen: Observation) -> Candidate:
@@ -43,7 +38,7 @@ def pick(candidates: Sequence[Candidate], question: str, seen: Observation) -> C
         )
         return entry.total * (_PRINTED_WORD ** len(entry.answer.split()) if backed else 1)
 
-    answers = [entry for entry in pool(candidates) if not _is_refusal(entry) or _all_refuse(candidates)]
+    answers = [entry for entry in pool(candidates) if not is_one_of(entry.answer, "refusal") or _all_refuse(candidates)]
     return max(answers, key=weight).best if answers else Candidate("", candidates[0].view, None)
 
 
@@ -60,12 +55,6 @@ def _close_up(photo: Photo, found: FoundText, angle: int) -> View:
     return View(angle, (left, top, right, bottom))
 
 
-def _is_refusal(entry: Pooled) -> bool:
-    return is_one_of(entry.answer, "refusal")
-
-
 def _all_refuse(candidates: Sequence[Candidate]) -> bool:
     """A view that is the wrong way up, or cropped, may refuse for that reason alone."""
-    whole = {candidate.view for candidate in candidates if candidate.view.crop is None}
-    by_view = (pool([candidate for candidate in candidates if candidate.view == view]) for view in whole)
-    return all(_is_refusal(pooled[0]) for pooled in by_view if pooled)
+    return all(is_one_of(answer, "refusal") for view, answer in favourites(candidates).items() if view.crop is None)

@@ -58,3 +58,10 @@ def pool(candidates: Sequence[Candidate]) -> list[Pooled]:
             by_view[candidate.view] += probability(candidate)
         pooled.append(Pooled(answer, dict(by_view), max(group, key=probability)))
     return sorted(pooled, key=lambda entry: (-entry.total, entry.answer))
+
+
+def favourites(candidates: Sequence[Candidate]) -> dict[View, str]:
+    """The likeliest normalised answer of each view that gave one."""
+    views = dict.fromkeys(candidate.view for candidate in candidates)
+    pools = {view: pool([each for each in candidates if each.view == view]) for view in views}
+    return {view: pooled[0].answer for view, pooled in pools.items() if pooled}

@@ -17,13 +17,12 @@ from rosa_core.evaluation.scoring import scored
 from rosa_core.evaluation.shapes import shape_of
 from rosa_core.evaluation.sharing import SharedViews
 from rosa_core.evaluation.subsets import Labels
-from rosa_core.paths import ASSETS
+from rosa_core.paths import WARM_UP_PHOTO
 from rosa_core.photo.finder import find_text
 from rosa_core.photo.observation import forget_photos, observe
 from rosa_core.photo.views import Photo, View
 
 _FAILURES_IN_A_ROW = 5
-_WARM_UP_PHOTO = min((ASSETS / "samples").glob("*.jpg"))
 
 
 class Evaluation:
@@ -43,7 +42,7 @@ class Evaluation:
     def work(self, wanted: Callable[[], bool] = lambda: True) -> Iterator[Question]:
         """Answer and store each pending question, then yield it. It stops between answers once not `wanted()`."""
         if self.pending:  # Load the finder and warm the model now, or the first question would be charged for it.
-            self._assistant.prepare(_WARM_UP_PHOTO, strategy="greedy")
+            self._assistant.prepare(WARM_UP_PHOTO, strategy="greedy")
         failures = 0
         for question in self.pending:
             lines = []

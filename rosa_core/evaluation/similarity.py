@@ -41,11 +41,14 @@ def embed(texts: Sequence[str]) -> NDArray[np.float32] | None:
 def _load() -> tuple[Any, Any] | None:
     from transformers import AutoModel, AutoTokenizer
 
-    for cached_only in (True, False):  # Asking the hub first would stall a machine with no network.
-        try:
-            tokenizer = AutoTokenizer.from_pretrained(EMBEDDING_MODEL, local_files_only=cached_only)
-            return tokenizer, AutoModel.from_pretrained(EMBEDDING_MODEL, local_files_only=cached_only).eval()
-        except OSError:
-            continue
-    logging.getLogger(__name__).warning(say("run.no_sas", model=EMBEDDING_MODEL))
-    return None
+    from rosa_core.runtime import cached_or_downloaded
+
+    def load(**source: Any) -> tuple[Any, Any]:
+        tokenizer = AutoTokenizer.from_pretrained(EMBEDDING_MODEL, **source)
+        return tokenizer, AutoModel.from_pretrained(EMBEDDING_MODEL, **source).eval()
+
+    try:
+        return cached_or_downloaded(load)
+    except OSError:
+        logging.getLogger(__name__).warning(say("run.no_sas", model=EMBEDDING_MODEL))
+        return None

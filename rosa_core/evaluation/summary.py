@@ -11,6 +11,7 @@ from rosa_core.evaluation.intervals import Observation, estimate
 from rosa_core.evaluation.lines import Line
 from rosa_core.evaluation.risk import by_certainty, mean_percent, risk_curve
 from rosa_core.evaluation.store import Run
+from rosa_core.photo.views import nearest_step
 from rosa_core.text import normalise
 
 DIRECTION_BIN = 30
@@ -129,14 +130,10 @@ def _giving_turns(line: Line, upright: int) -> tuple[int, ...]:
     """The views with the final answer among their candidates, as quarter turns from upright text."""
     answer = normalise(line.answer or "")
     angles = {candidate["angle"] for candidate in line.candidates if normalise(candidate["text"]) == answer}
-    return tuple(sorted((angle - _nearest(upright, 90)) % 360 for angle in angles))
+    return tuple(sorted((angle - nearest_step(upright)) % 360 for angle in angles))
 
 
 def _direction_counts(directions: Sequence[int]) -> list[dict[str, int]]:
     """The paper's Figure 2. Text that a turn of 90 degrees puts upright runs at 270."""
-    counts = Counter(_nearest(-direction, DIRECTION_BIN) for direction in directions)
+    counts = Counter(nearest_step(-direction, DIRECTION_BIN) for direction in directions)
     return [{"angle": angle, "count": counts[angle]} for angle in range(0, 360, DIRECTION_BIN)]
-
-
-def _nearest(angle: int, step: int) -> int:
-    return (angle + step // 2) // step * step % 360

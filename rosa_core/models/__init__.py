@@ -1,9 +1,7 @@
 """Models that answer from views: on this machine, or on a server."""
 
-import os
-
 from rosa_core.decoding.candidates import Model
-from rosa_core.settings import Settings
+from rosa_core.settings import Settings, is_zerogpu
 
 
 def load_model(settings: Settings) -> Model:
@@ -12,7 +10,7 @@ def load_model(settings: Settings) -> Model:
         from rosa_core.models.endpoint import EndpointModel
 
         return EndpointModel(settings)
-    if os.environ.get("SPACES_ZERO_GPU"):
+    if is_zerogpu():
         # `spaces` must be imported before torch.
         from rosa_core.models.zerogpu import on_zerogpu
 

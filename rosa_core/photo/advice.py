@@ -19,16 +19,13 @@ _AT_EDGE = 0.15  # line heights from the frame
 _SMALL = 0.025  # the tallest line, against the photo's long side
 _SPECK = 0.25  # of the frame: a label this small is outlined whole, and not line by line
 
+POOR_PICTURE = ("advice.dark", "advice.glare", "advice.blurred")
+
 
 def retake_advice(photo: Photo) -> str | None:
     """The wording key of the one most useful piece of advice, if any."""
     found = find_text(photo)
     return _picture_advice(photo) or _framing_advice(photo, found) or _distance_advice(photo, found)
-
-
-def is_poor(photo: Photo) -> bool:
-    """Dark, glaring or blurred."""
-    return _picture_advice(photo) is not None
 
 
 def _picture_advice(photo: Photo) -> str | None:

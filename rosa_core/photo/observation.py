@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from cachetools import TTLCache, cached
 
-from rosa_core.photo.advice import is_poor, retake_advice
+from rosa_core.photo.advice import POOR_PICTURE, retake_advice
 from rosa_core.photo.finder import find_text, forget_text
 from rosa_core.photo.passages import Passage, passages
+from rosa_core.photo.quality import forget_thumbnails
 from rosa_core.photo.views import Photo, View
 
 
@@ -15,8 +16,14 @@ from rosa_core.photo.views import Photo, View
 class Observation:
     passages: tuple[Passage, ...]
     advice: str | None  # a wording key
-    is_poor: bool
-    is_dark: bool
+
+    @property
+    def is_poor(self) -> bool:
+        return self.advice in POOR_PICTURE
+
+    @property
+    def is_dark(self) -> bool:
+        return self.advice == "advice.dark"
 
     @property
     def texts(self) -> list[str]:
@@ -25,10 +32,10 @@ class Observation:
 
 @cached(TTLCache(maxsize=64, ttl=900), key=lambda photo: photo.view_key(View()), condition=threading.Condition())
 def observe(photo: Photo) -> Observation:
-    advice = retake_advice(photo)
-    return Observation(tuple(passages(photo, find_text(photo))), advice, is_poor(photo), advice == "advice.dark")
+    return Observation(tuple(passages(photo, find_text(photo))), retake_advice(photo))
 
 
 def forget_photos() -> None:
     forget_text()
+    forget_thumbnails()
     observe.cache_clear()

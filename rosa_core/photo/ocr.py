@@ -65,12 +65,14 @@ def _engine() -> "RapidOCR":
     )
     for part, name in ((engine.cfg.Det, "det"), (engine.cfg.Rec, "rec")):
         part._set_flag("allow_objects", True)
-        part.session = _session(f"PP-OCRv6_{name}_small.onnx")
+        # After one dense page the detector would keep 0.7 GB for good.
+        part.session = _session(f"PP-OCRv6_{name}_small.onnx", keep_memory=name == "rec")
     return engine
 
 
-def _session(name: str) -> onnxruntime.InferenceSession:
+def _session(name: str, keep_memory: bool) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
+    options.enable_cpu_mem_arena = keep_memory
     options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "0"))
     # Threads that spin after their work take the cores from the model, which runs next.
     options.add_session_config_entry("session.force_spinning_stop", "1")

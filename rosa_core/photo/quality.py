@@ -55,6 +55,10 @@ def glare(photo: Photo) -> float:
     return max((cv2.contourArea(spot) for spot in largest if _is_reflection(spot, burnt)), default=0) / burnt.size
 
 
+def forget_thumbnails() -> None:
+    _thumbnail.cache_clear()
+
+
 def _is_reflection(outline: np.ndarray, burnt: NDArray[np.uint8]) -> bool:
     inside = cv2.fillPoly(np.zeros_like(burnt), [outline], 1) > 0
     centre, sides, _ = cv2.minAreaRect(outline)

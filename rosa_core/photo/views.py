@@ -83,6 +83,11 @@ def angle_between(one: float, other: float) -> float:
     return abs((one - other + 180) % 360 - 180)
 
 
+def nearest_step(angle: int, step: int = 90) -> int:
+    """The nearest multiple of `step`, under 360. A quarter turn loses no pixels."""
+    return (angle + step // 2) // step * step % 360
+
+
 def cut_out(image: Image.Image, corners: NDArray[np.float64], size: tuple[int, int]) -> Image.Image:
     """Straighten the quadrilateral with these corners, clockwise from its top left, into an image of `size`."""
     low = np.clip(np.floor(corners.min(axis=0)) - 2, 0, np.subtract(image.size, 1)).astype(int)

@@ -1,6 +1,7 @@
 """Whisper on the CPU, over no more of its 30-second window than a question needs."""
 
 import math
+from functools import partial
 from typing import Any
 
 import torch
@@ -21,9 +22,8 @@ class Whisper:
     """The caller makes one call at a time."""
 
     def __init__(self, name: str) -> None:
-        runtime.show_downloads_only()
         try:
-            self._processor, self._model = _load(name)
+            self._processor, self._model = runtime.cached_or_downloaded(partial(_load, name))
         except (OSError, ValueError) as error:
             raise RosaError("speech.no_model", model=name) from error
         self._encoder = self._model.get_encoder()
@@ -61,15 +61,6 @@ class Whisper:
         return logits[0, 0].float().softmax(-1)[tokens.no_timestamps_token_id - 1].item()
 
 
-def _load(name: str, cached_only: bool = True) -> tuple[Any, Any]:
-    """From the cache if it is there, so that a start never waits for the network."""
-    dtype = runtime.cpu_dtype()
-    try:
-        return (
-            WhisperProcessor.from_pretrained(name, local_files_only=cached_only),
-            WhisperForConditionalGeneration.from_pretrained(name, dtype=dtype, local_files_only=cached_only),
-        )
-    except OSError:
-        if cached_only:
-            return _load(name, cached_only=False)
-        raise
+def _load(name: str, **source: Any) -> tuple[Any, Any]:
+    processor = WhisperProcessor.from_pretrained(name, **source)
+    return processor, WhisperForConditionalGeneration.from_pretrained(name, dtype=runtime.cpu_dtype(), **source)

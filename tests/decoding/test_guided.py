@@ -21,7 +21,7 @@ def said(text, probability, view=WHOLE, finished=True):
 
 
 def winner(*candidates, question="What is this?", lines=()):
-    seen = Observation(tuple(Passage(line, 30, is_whole=True) for line in lines), None, is_poor=False, is_dark=False)
+    seen = Observation(tuple(Passage(line, 30, is_whole=True) for line in lines), None)
     return guided.pick(candidates, question, seen).text
 
 

@@ -6,8 +6,9 @@ from PIL import Image, ImageDraw, ImageFilter
 from benchmarks.advice import GENERATED, VOTE_FOR, kind_of_advice
 from rosa_core.paths import ASSETS
 from rosa_core.photo import quality
-from rosa_core.photo.advice import is_poor, retake_advice
+from rosa_core.photo.advice import retake_advice
 from rosa_core.photo.labels import draw_label, font
+from rosa_core.photo.observation import observe
 from rosa_core.photo.opening import open_photo
 from rosa_core.wording import LANGUAGES, catalogue
 
@@ -19,7 +20,7 @@ LINES = ["Chicken noodle soup", "Heat gently and stir well"]
 def test_each_generated_fault_gets_its_advice(kind, seed):
     photo = open_photo(GENERATED[kind](Random(seed)))
     assert kind_of_advice(photo) == kind
-    assert is_poor(photo) == (kind in {"dark", "glare", "blurred"})
+    assert observe(photo).is_poor == (kind in {"dark", "glare", "blurred"})
 
 
 @pytest.mark.parametrize("path", sorted((ASSETS / "samples").glob("*.jpg")), ids=lambda path: path.stem)

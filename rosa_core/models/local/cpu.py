@@ -1,6 +1,5 @@
-"""The lossy speed-ups for x86 processors: 8-bit matrix products, and cheaper attention and GELU in the vision tower."""
+"""Faster kernels for SmolVLM on x86 processors, from the oneDNN library inside torch."""
 
-from functools import cache
 from typing import Any
 
 import torch
@@ -10,104 +9,65 @@ from transformers.activations import GELUTanh
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
-_BLOCK = 64
-_NO_OFFSET = torch.zeros(1, dtype=torch.long)
-_SAME_WIDTH_INTEGER = {torch.bfloat16: torch.int16, torch.float32: torch.int32}
+from rosa_core.models.local.int8 import BLOCK, Int8Linear, Rounder
+
+_TYPICAL_ROWS = 128  # a hint for the layout of packed weights
 
 
-def has_int8() -> bool:
+def has_fast_kernels() -> bool:
     return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 
 
-def speed_up(network: Any, dtype: torch.dtype) -> None:
-    """Change the network in place. What stays in floating point becomes `dtype`."""
-    rounder = _Rounder()
+def speed_up(network: Any, dtype: torch.dtype, int8: bool) -> None:
+    """Change the network in place. Without `int8`, its results differ by rounding alone."""
+    rounder = Rounder()
     for parent in list(network.modules()):
         for name, child in list(parent.named_children()):
-            if type(child) is nn.Linear and child.in_features % _BLOCK == 0:
-                setattr(parent, name, Int8Linear(child, rounder))
-            elif isinstance(child, GELUTanh):
-                setattr(parent, name, nn.GELU())  # within 0.0005 of it, and only this form has a oneDNN kernel
+            if type(child) is nn.Linear:
+                rounded = int8 and child.in_features % BLOCK == 0
+                setattr(parent, name, Int8Linear(child, rounder) if rounded else PackedLinear(child, dtype))
+    tower = network.get_encoder(modality="image")
+    for layer in tower.encoder.layers:
+        _speed_up_gelu(layer.mlp)
+    # The patches come transposed, and every residual sum would stay so.
+    tower.embeddings.register_forward_hook(lambda _module, _inputs, patches: patches.contiguous())
     for parameter in network.parameters():
         # A copy, so that the mapped checkpoint can leave memory.
         parameter.data = parameter.data.to(dtype, copy=True)
-    if dtype == torch.bfloat16:
-        AttentionInterface.register("by_head", _attend_by_head)
-        AttentionMaskInterface.register("by_head", sdpa_mask)
-        network.set_attn_implementation({"vision_config": "by_head"})
+    if dtype == torch.bfloat16 and not torch.cpu._is_amx_tile_supported():
+        for name, attend in (("by_head", _attend_by_head), ("in_float32", _attend_in_float32)):
+            AttentionInterface.register(name, attend)
+            AttentionMaskInterface.register(name, sdpa_mask)
+        network.set_attn_implementation({"vision_config": "by_head", "text_config": "in_float32"})
+    # Once it has freed a block this large, glibc keeps smaller ones, and does not fault their pages in for each layer.
+    torch.empty(31 * 2**20, dtype=torch.uint8)
 
 
-class Int8Linear(nn.Module):
-    """A linear layer in 8-bit integers, with a scale for each output channel and for each token.
+def is_sped_up(network: nn.Module) -> bool:
+    return any(isinstance(module, PackedLinear | Int8Linear) for module in network.modules())
 
-    A few channels of a transformer are far larger than the rest, and would leave the rest no precision. So inputs and
-    weights are both rotated first, which keeps their product and spreads those channels out. It needs no calibration.
-    """
 
-    def __init__(self, linear: nn.Linear, rounder: "_Rounder") -> None:
+class PackedLinear(nn.Module):
+    """A linear layer whose weights are laid out for the kernel once. torch's own does that again at every call."""
+
+    def __init__(self, linear: nn.Linear, dtype: torch.dtype) -> None:
         super().__init__()
-        # A few rows at a time stay in the processor's cache.
-        parts = [_rounded(rows.float(), _weight_limit()) for rows in linear.weight.detach().split(256)]
-        self._weight = _pack(torch.cat([integers for integers, _ in parts]))
-        self._scale = torch.cat([scale for _, scale in parts]).flatten()
-        self._rounder = rounder
+        self._weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach().to(dtype), _TYPICAL_ROWS)
         self.bias = linear.bias
+        self.then_gelu = False
 
     def forward(self, inputs: Tensor) -> Tensor:
-        integers, scale = self._rounder(inputs)
-        product = _multiply(integers, self._weight, self._scale, inputs.dtype)
-        return product.mul_(scale) if self.bias is None else torch.addcmul(self.bias, product, scale, out=product)
+        then, form = ("gelu", "tanh") if self.then_gelu else ("none", "")
+        return torch.ops.mkldnn._linear_pointwise.default(inputs, self._weight, self.bias, then, [], form)
 
 
-class _Rounder:
-    """Remembers its last input, which the query, key and value projections share."""
-
-    def __init__(self) -> None:
-        self._last: tuple[Tensor, Tensor, Tensor] | None = None
-
-    def __call__(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
-        last = self._last
-        if last is None or last[0] is not inputs:
-            integers, scale = _rounded(inputs, 127)
-            # oneDNN's fast kernels take unsigned inputs: flipping the top bit adds 128.
-            last = self._last = inputs, integers.view(torch.uint8).bitwise_xor_(128), scale
-        return last[1:]
-
-
-def _rounded(values: Tensor, limit: int) -> tuple[Tensor, Tensor]:
-    """Rotated rows as integers within the limit, and the scale of each row."""
-    rotated = (values.reshape(-1, _BLOCK) @ _hadamard(values.dtype)).view(values.shape)
-    # Positive floats order as their bits do, and integers compare faster.
-    largest = rotated.abs().view(_SAME_WIDTH_INTEGER[values.dtype]).amax(-1, keepdim=True).view(values.dtype)
-    scale = largest.div_(limit - 0.5).clamp_(min=1e-20)  # the half leaves room for bfloat16's rounding of the scale
-    return rotated.div_(scale).round_().to(torch.int8), scale
-
-
-@cache
-def _hadamard(dtype: torch.dtype) -> Tensor:
-    matrix = torch.ones(1, 1)
-    while len(matrix) < _BLOCK:
-        matrix = torch.kron(matrix, torch.tensor([[1.0, 1.0], [1.0, -1.0]]))
-    return (matrix / _BLOCK**0.5).to(dtype)
-
-
-@cache
-def _weight_limit() -> int:
-    """Without VNNI instructions, pairs of products are added in 16 bits, which only 7-bit weights cannot overflow."""
-    weight = _pack(torch.full((_BLOCK, _BLOCK), 127, dtype=torch.int8))
-    inputs = torch.full((_BLOCK, _BLOCK), 255, dtype=torch.uint8)
-    exact = (_multiply(inputs, weight, torch.ones(_BLOCK), torch.float32) == 127 * 127 * _BLOCK).all()
-    return 127 if exact else 63
-
-
-def _pack(weight: Tensor) -> Tensor:
-    return torch.ops.onednn.qlinear_prepack(weight, None)
-
-
-def _multiply(inputs: Tensor, weight: Tensor, scale: Tensor, dtype: torch.dtype) -> Tensor:
-    return torch.ops.onednn.qlinear_pointwise.default(
-        inputs, 1.0, 128, weight, scale, _NO_OFFSET, None, 1.0, 0, dtype, "none", [], ""
-    )
+def _speed_up_gelu(mlp: Any) -> None:
+    if not isinstance(mlp.activation_fn, GELUTanh):
+        return
+    if isinstance(mlp.fc1, PackedLinear):
+        mlp.fc1.then_gelu, mlp.activation_fn = True, nn.Identity()
+    else:
+        mlp.activation_fn = nn.GELU()  # within 0.0005 of the tanh form, which has no fast kernel of its own
 
 
 def _attend_by_head(
@@ -121,3 +81,11 @@ def _attend_by_head(
     heads = zip(*(part.contiguous().flatten(0, 1) for part in (query, key, value)), strict=True)
     attended = torch.stack([(q @ k.T).softmax(-1) @ v for q, k, v in heads])
     return attended.view(query.shape).transpose(1, 2), None
+
+
+def _attend_in_float32(
+    module: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, **options: Any
+) -> tuple[Tensor, None]:
+    """For one new token, the fused kernel takes five times as long in bfloat16."""
+    attended, _ = sdpa_attention_forward(module, query.float(), key.float(), value.float(), mask, **options)
+    return attended.to(query.dtype), None

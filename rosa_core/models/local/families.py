@@ -23,7 +23,7 @@ class Family:
     plain_prompt: str | None = None  # in place of a chat template
     carried: tuple[str, ...] = ()  # per-token inputs whose last value holds for all later tokens
     english_only: bool = False
-    cpu_int8: bool = False  # offered only where its cost in accuracy was measured
+    cpu_kernels: bool = False  # those of cpu.py, whose cost in accuracy was measured for SmolVLM alone
 
 
 # A tile is a 512 px square whatever the view's shape, so twice its pixels fill it for shapes up to 2:1.
@@ -32,7 +32,7 @@ _SMOLVLM = Family(
     one_tile={"do_image_splitting": False},
     processor_options={"do_resize": False},
     english_only=True,
-    cpu_int8=True,
+    cpu_kernels=True,
 )
 
 FAMILIES = {

@@ -16,10 +16,10 @@ from rosa_core.decoding.candidates import ModelInfo
 from rosa_core.errors import RosaError
 from rosa_core.models.local import cpu
 from rosa_core.models.local.families import ALIASES, FAMILIES, UNKNOWN
-from rosa_core.models.local.machine import Machine, find_machine, is_zerogpu
+from rosa_core.models.local.machine import Machine, find_machine
 from rosa_core.models.local.model import LocalModel, is_out_of_memory
 from rosa_core.models.local.prompts import Prompter
-from rosa_core.settings import Settings
+from rosa_core.settings import Settings, is_zerogpu
 from rosa_core.wording import say
 
 
@@ -57,12 +57,13 @@ def _load(name: str, settings: Settings, machine: Machine, download: bool) -> Lo
 
     family = FAMILIES.get(config.model_type, UNKNOWN)
     precision = machine.precision(outline.num_parameters(), settings.quantize)
-    int8 = settings.quantize == "int8" and machine.device == "cpu" and family.cpu_int8 and cpu.has_int8()
-    # Weights on their way to int8 are read as they are stored, since a float32 copy would only fill memory.
-    network = _load_network(name, machine, precision, "auto" if int8 else machine.dtype, source)
+    has_kernels = machine.device == "cpu" and family.cpu_kernels and cpu.has_fast_kernels()
+    tuned, int8 = has_kernels and settings.quantize in ("auto", "int8"), has_kernels and settings.quantize == "int8"
+    # Weights on their way to another layout are read as they are stored, since a float32 copy would only fill memory.
+    network = _load_network(name, machine, precision, "auto" if tuned else machine.dtype, source)
     kept_bytes = max(64 * 2**20, network.get_memory_footprint() // 8)
-    if int8:
-        cpu.speed_up(network, machine.dtype)
+    if tuned:
+        cpu.speed_up(network, machine.dtype, int8)
 
     weights = "int8" if int8 else None if precision == "none" else precision
     runs_on = ", ".join(filter(None, (machine.device, str(machine.dtype).removeprefix("torch."), weights)))

@@ -1,7 +1,6 @@
 """Which device, model and precision suit this machine."""
 
 import math
-import os
 from dataclasses import dataclass
 
 import psutil
@@ -10,6 +9,7 @@ import torch
 from rosa_core import runtime
 from rosa_core.errors import RosaError
 from rosa_core.models.local.families import ALIASES
+from rosa_core.settings import is_zerogpu
 
 _WORKING_BYTES = 2 * 2**30  # for activations and caches, beside the weights
 _BYTES_A_PARAMETER = {"none": 2.0, "8bit": 1.15, "4bit": 0.7}  # embeddings stay in 16 bits
@@ -40,10 +40,6 @@ class Machine:
 
     def _fits(self, parameters: float, precision: str) -> bool:
         return parameters * _BYTES_A_PARAMETER[precision] + _WORKING_BYTES <= self.free_bytes
-
-
-def is_zerogpu() -> bool:
-    return bool(os.environ.get("SPACES_ZERO_GPU"))
 
 
 def find_machine(device: str = "auto") -> Machine:

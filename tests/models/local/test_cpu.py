@@ -8,9 +8,9 @@ import pytest
 import torch
 
 from rosa_core import runtime
-from rosa_core.models.local import cpu
+from rosa_core.models.local import cpu, int8
 
-pytestmark = pytest.mark.skipif(not cpu.has_int8(), reason="this processor has no fast 8-bit products")
+pytestmark = pytest.mark.skipif(not cpu.has_fast_kernels(), reason="this processor has no fast 8-bit products")
 
 
 def int8_error(dtype):
@@ -21,7 +21,7 @@ def int8_error(dtype):
     inputs[0, 0] *= 1000
     inputs[1, 0] = 0
     with torch.inference_mode():
-        exact, rounded = linear(inputs).float(), cpu.Int8Linear(linear, cpu._Rounder())(inputs)
+        exact, rounded = linear(inputs).float(), int8.Int8Linear(linear, int8.Rounder())(inputs)
     return ((rounded - exact).norm(dim=-1) / exact.norm(dim=-1)).max().item()
 
 
@@ -31,7 +31,7 @@ def test_int8_survives_outliers(dtype):
 
 
 def test_int8_does_not_overflow_without_vnni():
-    code = "from tests.models.local.test_cpu import *; print(cpu._weight_limit(), int8_error(torch.float32))"
+    code = "from tests.models.local.test_cpu import *; print(int8._weight_limit(), int8_error(torch.float32))"
     variables = {**os.environ, "ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
     limit, error = subprocess.check_output([sys.executable, "-c", code], env=variables).split()
     assert int(limit) == 63 and float(error) < 0.03
