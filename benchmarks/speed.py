@@ -8,7 +8,7 @@ import json
 import resource
 import sys
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
@@ -31,6 +31,7 @@ from rosa_core.models.local.families import FAMILIES
 from rosa_core.models.local.machine import find_machine
 from rosa_core.models.local.model import LocalModel
 from rosa_core.models.local.prompts import Prompter
+from rosa_core.models.local.windows import batch_windows
 from rosa_core.paths import ASSETS
 from rosa_core.photo.opening import open_photo
 from rosa_core.photo.views import Photo, View
@@ -43,12 +44,14 @@ CASES = {
 STAGES = ("finder", "vision", "prefill", "decode", "other")
 SHAPE_PHOTO, SHAPE_TOKENS = (968, 1296), 6
 
+Seconds = dict[str, float]  # by stage
+
 
 class Stopwatch:
     """Seconds by stage, each without the stages inside it."""
 
     def __init__(self, network: Any) -> None:
-        self.seconds: Counter[str] = Counter()
+        self.seconds: Seconds = defaultdict(float)
         self._stages, self._since, self._device = ["other"], time.perf_counter(), network.device
         tower = network.get_encoder(modality="image")
         tower.register_forward_pre_hook(lambda *_: self._enter("vision"))
@@ -59,10 +62,10 @@ class Stopwatch:
         for module in (tower, network):
             module.register_forward_hook(lambda *_: self._leave())
 
-    def take(self) -> Counter[str]:
+    def take(self) -> Seconds:
         """What has passed since the last time."""
         self._book()
-        seconds, self.seconds = self.seconds, Counter()
+        seconds, self.seconds = self.seconds, defaultdict(float)
         return seconds
 
     def _enter(self, stage: str) -> None:
@@ -83,15 +86,15 @@ class Stopwatch:
 class Side:
     def __init__(self, name: str, settings: Settings, shape: Path | None) -> None:
         self.name, self.shape = name, shape
+        self.assistant = Assistant(replace(settings, quantize="none") if name == "stock" else settings)
         if shape:
-            settings = replace(settings, max_tokens=SHAPE_TOKENS)
+            settings = replace(self.assistant.settings, max_tokens=SHAPE_TOKENS)
             self.assistant = Assistant(settings).using(random_model(shape, settings))
-        else:
-            self.assistant = Assistant(replace(settings, quantize="none") if name == "stock" else settings)
-        self.model: Any = self.assistant.model
+        assert isinstance(self.assistant.model, LocalModel)
+        self.model = self.assistant.model
         self.stopwatch = Stopwatch(self.model.network)
 
-    def time(self, case: str, path: Path, question: str) -> Counter[str]:
+    def time(self, case: str, path: Path, question: str) -> Seconds:
         photo = self._open(path)
         self.assistant.forget()
         if case.endswith("prepared"):
@@ -99,12 +102,18 @@ class Side:
         self.stopwatch.take()
         finder = self._stock(case, photo, question) if self.name == "stock" else self._ours(case, photo, question)
         seconds = self.stopwatch.take()
-        seconds.update(finder=finder, other=-finder)
+        seconds["finder"], seconds["other"] = finder, seconds["other"] - finder
         return seconds
 
-    def parity(self, path: Path, question: str) -> list[tuple[float, float]]:
-        """Our loop against stock `generate` on this side's weights."""
-        return logprob_pairs(self.model, self.model, self._open(path), QUARTER_TURNS[:2], Prompt(question))
+    def parity(self, questions: list[tuple[Path, str]]) -> list[tuple[float, float]]:
+        """Ours against stock `generate` on a second model with the same random weights."""
+        assert self.shape
+        stock = random_model(self.shape, replace(self.assistant.settings, quantize="none"))
+        return [
+            pair
+            for path, question in questions
+            for pair in logprob_pairs(self.model, stock, self._open(path), QUARTER_TURNS[:2], Prompt(question))
+        ]
 
     def report(self) -> str:
         if self.model.network.device.type == "cuda":
@@ -138,7 +147,10 @@ def random_model(shape: Path, settings: Settings) -> LocalModel:
     torch.manual_seed(0)
     with torch.device(machine.device):
         network = AutoModelForImageTextToText.from_config(config, dtype=machine.dtype).eval()
-    prompter = Prompter(processor, FAMILIES[config.model_type], settings.max_pixels or SHAPE_PHOTO[0] * SHAPE_PHOTO[1])
+    family = FAMILIES[config.model_type]
+    if family.windows and settings.quantize != "none":
+        batch_windows(network)
+    prompter = Prompter(processor, family, settings.max_pixels or SHAPE_PHOTO[0] * SHAPE_PHOTO[1])
     info = ModelInfo(f"{shape.stem} with random weights", "", f"{machine.device}, {machine.dtype}")
     return LocalModel(network, prompter, info, kept_bytes=2**30)
 
@@ -155,8 +167,8 @@ def _call(method: str, *arguments: Any) -> Any:
     return getattr(_side, method)(*arguments)
 
 
-def results(timings: dict[tuple[str, str], list[Counter[str]]]) -> str:
-    totals = {key: [seconds.total() for seconds in rounds] for key, rounds in timings.items()}
+def results(timings: dict[tuple[str, str], list[Seconds]]) -> str:
+    totals = {key: [sum(seconds.values()) for seconds in rounds] for key, rounds in timings.items()}
     baseline = min(median(totals["stock", case]) for case in CASES["stock"][1:])
     rows = [
         [
@@ -182,7 +194,7 @@ def main() -> None:
         (arguments.data.parent / row["image"], row["question"]) for row in rows[: arguments.rounds + 1]
     ]
 
-    timings, pairs = defaultdict(list), []
+    timings = defaultdict(list)
     with (
         ProcessPoolExecutor(
             1, get_context("spawn"), _start, ("stock", settings_from(arguments), arguments.shape)
@@ -200,8 +212,7 @@ def main() -> None:
                 for case in CASES[name]:
                     timings[name, case].append(side.submit(_call, "time", case, *question).result())
         reports = [side.submit(_call, "report").result() for side in sides.values()]
-        for question in questions if arguments.shape else ():
-            pairs += ours.submit(_call, "parity", *question).result()
+        pairs = ours.submit(_call, "parity", questions).result() if arguments.shape else []
 
     print(f"{len(questions)} photos; {hardware()}\n", results(timings), "", *reports, sep="\n")
     if pairs:

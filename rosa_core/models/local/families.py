@@ -23,6 +23,7 @@ class Family:
     plain_prompt: str | None = None  # in place of a chat template
     carried: tuple[str, ...] = ()  # per-token inputs whose last value holds for all later tokens
     english_only: bool = False
+    windows: bool = False  # its vision tower attends within windows
     cpu_kernels: bool = False  # those of cpu.py, whose cost in accuracy was measured for SmolVLM alone
 
 
@@ -38,7 +39,7 @@ _SMOLVLM = Family(
 FAMILIES = {
     "idefics3": _SMOLVLM,
     "smolvlm": _SMOLVLM,
-    "qwen2_5_vl": Family(),
+    "qwen2_5_vl": Family(windows=True),
     "qwen3_vl": Family(),
     "qwen3_5": Family(prefix=Prefix.IMAGE, template_options={"enable_thinking": False}),
     "llava_next": Family(),

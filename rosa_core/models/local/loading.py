@@ -19,6 +19,7 @@ from rosa_core.models.local.families import ALIASES, FAMILIES, UNKNOWN
 from rosa_core.models.local.machine import Machine, find_machine
 from rosa_core.models.local.model import LocalModel, is_out_of_memory
 from rosa_core.models.local.prompts import Prompter
+from rosa_core.models.local.windows import batch_windows
 from rosa_core.settings import Settings, is_zerogpu
 from rosa_core.wording import say
 
@@ -64,6 +65,8 @@ def _load(name: str, settings: Settings, machine: Machine, download: bool) -> Lo
     kept_bytes = max(64 * 2**20, network.get_memory_footprint() // 8)
     if tuned:
         cpu.speed_up(network, machine.dtype, int8)
+    if family.windows and settings.quantize != "none":
+        batch_windows(network)
 
     weights = "int8" if int8 else None if precision == "none" else precision
     runs_on = ", ".join(filter(None, (machine.device, str(machine.dtype).removeprefix("torch."), weights)))

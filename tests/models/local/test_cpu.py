@@ -1,4 +1,4 @@
-"""The lossy CPU path stays close to the exact one."""
+"""Our CPU kernels against transformers' own."""
 
 import os
 import subprocess
@@ -8,9 +8,25 @@ import pytest
 import torch
 
 from rosa_core import runtime
+from rosa_core.decoding.candidates import Prompt
+from rosa_core.models import load_model
 from rosa_core.models.local import cpu, int8
+from rosa_core.models.local.comparison import logprob_pairs, mean_gap
+from rosa_core.photo.labels import draw_label
+from rosa_core.photo.views import Photo, View
+from rosa_core.settings import Settings
 
-pytestmark = pytest.mark.skipif(not cpu.has_fast_kernels(), reason="this processor has no fast 8-bit products")
+pytestmark = pytest.mark.skipif(not cpu.has_fast_kernels(), reason="this processor has none of our kernels")
+
+
+@pytest.mark.parametrize(("dtype", "limit"), {runtime.cpu_dtype(): 0.06, torch.float32: 1e-3}.items())
+def test_the_default_kernels_differ_from_stock_by_rounding_alone(dtype, limit, load_exact, monkeypatch):
+    stock = load_exact("smolvlm-256m")
+    monkeypatch.setattr(runtime, "cpu_dtype", lambda: dtype)
+    ours = load_model(Settings(model="smolvlm-256m", device="cpu"))
+    assert cpu.is_sped_up(ours.network) and not cpu.is_sped_up(stock.network)
+    photo, prompt = Photo.of(draw_label(["Tomato soup", "400 g"])), Prompt("What does the label say?")
+    assert mean_gap(logprob_pairs(ours, stock, photo, [View(0), View(0, (-400, -200, 400, 200))], prompt)) < limit
 
 
 def int8_error(dtype):
