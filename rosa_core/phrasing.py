@@ -63,7 +63,7 @@ def _what_the_label_adds(answer: Answer, seen: Observation) -> str:
         return ""
     lines: list[str] = []
     for passage in seen.passages:
-        safe = passage.is_whole or not any(map(is_number, tokens(passage.text)))
+        safe = passage.is_whole or not (passage.is_doubtful or any(map(is_number, tokens(passage.text))))
         prominent = passage.height >= _LABEL_HEIGHT * seen.passages[0].height and len(passage.text) > 2
         # Where the guess is withheld, a line that holds it would pass for the answer.
         withheld = answer.certainty == Certainty.CANNOT_TELL and is_printed(answer.text, [passage.text])

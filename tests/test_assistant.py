@@ -1,13 +1,16 @@
 """The assistant's own rules, on the real text finder and a model that says what it is told to."""
 
 import math
+from dataclasses import replace
 
 import pytest
 from PIL import Image, ImageDraw
 
 from rosa_core import Assistant, RosaError
 from rosa_core.decoding.candidates import Candidate, ModelInfo
+from rosa_core.photo.finder import find_text
 from rosa_core.photo.labels import draw_label, font, photograph
+from rosa_core.photo.lines import Line
 from rosa_core.photo.opening import open_photo
 
 DOSE = "How many milligrams is each tablet?"
@@ -73,6 +76,15 @@ def test_a_strong_rival_is_named(coffee):
 def test_the_label_is_added_only_where_it_helps(coffee):
     assert saying("Kona blend").ask(coffee).spoken == "Kona blend. The label reads: Kona blend, Ground coffee."
     assert saying("Green").ask(coffee, "What colour is this?").spoken == "I think Green."
+
+
+def test_a_doubtfully_read_line_is_not_spoken_as_the_label(monkeypatch):
+    readings = [("Kelloyg's", 0.85), ("Special", 0.99)]
+    photo = open_photo(draw_label(["Kellogg's", "Special"], seed=41))
+    found = find_text(photo)
+    lines = tuple(Line(*reading, line.outline) for line, reading in zip(found.lines, readings, strict=True))
+    monkeypatch.setattr("rosa_core.photo.observation.find_text", lambda _: replace(found, lines=lines))
+    assert saying("Cereal").ask(photo).spoken.endswith("The label reads: Special.")
 
 
 def test_a_black_photo_gets_advice_and_no_guess():

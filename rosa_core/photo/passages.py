@@ -20,6 +20,7 @@ class Passage:
     text: str
     height: float
     is_whole: bool  # read with confidence, and neither covered in part nor cut by the frame
+    is_doubtful: bool = False  # some of its letters are probably misread
 
 
 def passages(photo: Photo, found: FoundText) -> list[Passage]:
@@ -28,8 +29,9 @@ def passages(photo: Photo, found: FoundText) -> list[Passage]:
     while remaining:
         row = _row_of(remaining[0], remaining)
         remaining = [line for line in remaining if line not in row]
-        whole = all(line.confidence >= _TRUSTED and _is_in_full_view(photo, line) for line in row)
-        rows.append(Passage(" ".join(line.text for line in row), max(line.height for line in row), whole))
+        doubtful = any(line.confidence < _TRUSTED for line in row)
+        whole = not doubtful and all(_is_in_full_view(photo, line) for line in row)
+        rows.append(Passage(" ".join(line.text for line in row), max(line.height for line in row), whole, doubtful))
     return rows
 
 
