@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from rosa_core.cli.output import write_file
 from rosa_core.wording import say
 
 
@@ -14,9 +13,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from rosa_core.evaluation.calibration import calibrate
+    from rosa_core.evaluation.files import write_whole
     from rosa_core.evaluation.store import read_run
 
     calibration = calibrate([read_run(folder) for folder in arguments.folders])
     path = arguments.out or arguments.folders[0] / "calibration.json"
-    write_file(path, calibration.to_json().encode())
+    write_whole(path, calibration.to_json())
     print(say("calibration.written", strategies=", ".join(calibration.strategies), model=calibration.model, path=path))

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
+DECIMALS = 4  # enough that rounding again for display changes nothing
 _RESAMPLES = 2000
 _CELLS_AT_ONCE = 1_000_000
 
@@ -36,8 +37,8 @@ def estimate(observations: Iterable[Observation]) -> Estimate | None:
         return None
     sums, counts = np.array([(sum(values), len(values)) for _, values in sorted(by_photo.items())]).T
     low, high = _bootstrap(sums, counts) if len(by_photo) > 1 else (None, None)
-    deviation = round(statistics.stdev(map(statistics.fmean, by_seed.values())), 2) if len(by_seed) > 1 else None
-    return Estimate(mean=round(float(sums.sum() / counts.sum()), 2), low=low, high=high, deviation=deviation)
+    deviation = round(statistics.stdev(map(statistics.fmean, by_seed.values())), DECIMALS) if len(by_seed) > 1 else None
+    return Estimate(mean=round(float(sums.sum() / counts.sum()), DECIMALS), low=low, high=high, deviation=deviation)
 
 
 def _bootstrap(sums: np.ndarray, counts: np.ndarray) -> tuple[float, float]:
@@ -48,4 +49,4 @@ def _bootstrap(sums: np.ndarray, counts: np.ndarray) -> tuple[float, float]:
         drawn = rng.integers(len(sums), size=(min(step, _RESAMPLES - start), len(sums)))
         means.extend(sums[drawn].sum(axis=1) / counts[drawn].sum(axis=1))
     low, high = np.percentile(means, (2.5, 97.5))
-    return round(float(low), 2), round(float(high), 2)
+    return round(float(low), DECIMALS), round(float(high), DECIMALS)

@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from rosa_core.decoding.answer import Certainty
+from rosa_core.evaluation.intervals import DECIMALS
 from rosa_core.evaluation.lines import Line
 
 CERTAINTIES = tuple(map(str, Certainty))  # the most trusted first
@@ -14,7 +15,7 @@ _CURVE_STEP = 1  # in points of coverage
 
 def mean_percent(lines: Sequence[Line], metric: str) -> float | None:
     values = [value for line in lines if (value := line.score(metric)) is not None]
-    return round(100 * fmean(values), 2) if values else None
+    return round(100 * fmean(values), DECIMALS) if values else None
 
 
 def by_certainty(lines: Sequence[Line]) -> dict[str, Any]:
@@ -52,7 +53,7 @@ def _shares(lines: Sequence[Line]) -> dict[str, Any] | None:
     return {
         name: {
             "n": len(group),
-            "share": round(100 * len(group) / len(lines), 2),
+            "share": round(100 * len(group) / len(lines), DECIMALS),
             **{metric: mean_percent(group, metric) for metric in ("em", "acc", "supported")},
         }
         for name, group in {**groups, "all": lines}.items()

@@ -1,6 +1,7 @@
 """A summary's plots, as SVG. Strategies differ by position, dashes or marks as well as by colour."""
 
 import io
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -31,10 +32,11 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "svg.hashsalt": "rosa",  # The same run gives the same file.
 }
+_drawing = threading.Lock()  # matplotlib's style and fonts belong to the whole process
 
 
 def draw(name: str, summary: Summary) -> str:
-    with matplotlib.rc_context(_STYLE):
+    with _drawing, matplotlib.rc_context(_STYLE):
         svg = io.StringIO()
         _PLOTS[name](summary).savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
         return svg.getvalue()
