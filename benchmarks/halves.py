@@ -9,27 +9,27 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from random import Random
 from statistics import fmean
+from typing import Any
 
 from benchmarks.tables import table
 from rosa_core.decoding.candidates import Candidate
-from rosa_core.decoding.guided import upright
 from rosa_core.decoding.selection import most_likely, pool
 from rosa_core.evaluation.intervals import Observation, estimate
 from rosa_core.evaluation.lines import Line
 from rosa_core.evaluation.metrics import vqa_accuracy
 from rosa_core.evaluation.risk import by_certainty
 from rosa_core.evaluation.scoring import rescored_run
-from rosa_core.photo.views import View
+from rosa_core.photo.views import View, nearest_step
 
 Lines = dict[str, Line]  # one question's, by strategy
 
 
 def candidates(line: Line) -> list[Candidate]:
+    stored: list[Any] = line.candidates
     return [
         Candidate(
-            each["text"], View(view["angle"], tuple(view["crop"] or ()) or None), (each["score"],), each["finished"]
+            each["text"], View(each["angle"], each["crop"] and tuple(each["crop"])), (each["score"],), each["finished"]
         )
-        for view, stored in line.by_view()
         for each in stored
     ]
 
@@ -42,29 +42,29 @@ def pooled(line: Line, keep: Callable[[View], bool] = lambda view: True) -> str:
 
 def upright_view_of_rosa(lines: Lines) -> str:
     direction = lines["rosa"].direction
-    return pooled(lines["rosa"], lambda view: direction is not None and view == upright(direction))
+    return pooled(lines["rosa"], lambda view: direction is not None and view == View(nearest_step(direction)))
 
 
 METHODS: dict[str, Callable[[Lines], str]] = {
-    "`greedy`": lambda lines: lines["greedy"].answer,
-    "`rosa`": lambda lines: lines["rosa"].answer,
+    "`greedy`": lambda lines: lines["greedy"].answer or "",
+    "`rosa`": lambda lines: lines["rosa"].answer or "",
     "Four turns, pooled": lambda lines: pooled(lines["rosa"]),
     "Upright view, the paper's prompt": upright_view_of_rosa,
     "Upright view, our prompt": lambda lines: pooled(lines["guided"], lambda view: view.crop is None),
     "Close-up, our prompt": lambda lines: pooled(lines["guided"], lambda view: view.crop is not None),
     "Both, the likeliest sample": lambda lines: most_likely(candidates(lines["guided"]), Random(0)).text,
     "Both, pooled": lambda lines: pooled(lines["guided"]),
-    "`guided`: both, pooled, print favoured": lambda lines: lines["guided"].answer,
+    "`guided`: both, pooled, print favoured": lambda lines: lines["guided"].answer or "",
 }
 
 
 def accuracy(method: Callable[[Lines], str], lines: Lines) -> float:
-    return vqa_accuracy(method(lines), lines["guided"].references)
+    return vqa_accuracy(method(lines), lines["guided"].references or ())
 
 
 def gain(method: Callable[[Lines], str], over: str, questions: Iterable[Lines]) -> str:
     gains = [Observation(each[over].image, 0, accuracy(method, each) - each[over].score("acc")) for each in questions]
-    return "{mean:+.1f} ({low:+.1f} to {high:+.1f})".format(**estimate(gains))
+    return "{mean:+.1f} ({low:+.1f} to {high:+.1f})".format_map(estimate(gains) or {})
 
 
 def accuracy_table(halves: dict[str, list[Lines]]) -> str:

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import shutil
 import socket
 import subprocess
@@ -22,12 +23,15 @@ from gradio_client import Client, handle_file
 from PIL import Image, ImageDraw
 from playwright.sync_api import sync_playwright
 
+from benchmarks.large_run import save_large_run
 from benchmarks.tables import hardware, median_and_tail, table
 from rosa_core.assistant import Assistant
+from rosa_core.evaluation.report import read_report
 from rosa_core.photo.labels import draw_label, font, photograph
 from rosa_core.speech.speak import Speaker
 
 ROSA = str(Path(sys.executable).with_name("rosa"))
+LARGE_RUN_ROWS = 12_700  # ten times the paper's questions
 QUESTION, FOLLOW_UP = "What is in this tin?", "What is the weight?"
 # Not one sentence repeated, which the listener takes for noise.
 _STORY = (
@@ -106,6 +110,7 @@ def command_line(timings: Timings, rounds: list[Inputs]) -> None:
         ("rosa ask, loading included", ["ask", rounds[0].small, QUESTION]),
         ("rosa ask, 48-megapixel photo", ["ask", rounds[0].large, QUESTION]),
         ("rosa read, dense page", ["read", rounds[0].dense]),
+        ("rosa report, large run", ["report", Path(os.environ["ROSA_RUNS_FOLDER"], "reported")]),
     ]
     for task, arguments in commands:
         timings.of("Command line", task, subprocess.run, [ROSA, *arguments], check=True, capture_output=True)
@@ -141,6 +146,14 @@ def page(timings: Timings, rounds: list[Inputs]) -> None:
             tab.get_by_role("tab", name="Evaluation").click()
             tab.locator("#run-results table").first.wait_for()
 
+        def open_run(name: str) -> None:
+            tab.get_by_role("radio", name=f"Yours: {name}").check()
+            tab.locator("#run-status", has_text="a large run").wait_for()
+
+        def next_question() -> None:
+            tab.get_by_role("button", name="Next question").click()
+            tab.locator("#replay-status", has_text="Question 2 of").wait_for()
+
         timings.of("Page", "open", visit)
         for inputs in rounds:
             tab.locator("#question").fill(QUESTION)
@@ -151,6 +164,14 @@ def page(timings: Timings, rounds: list[Inputs]) -> None:
             timings.of("Page", "ask, new 48-megapixel photo", press, "send", inputs.large)
             timings.of("Page", "read a dense page", press, "read", inputs.dense)
         timings.of("Page", "open the Evaluation tab", open_evaluation)
+        for name in ("reported", "unreported"):
+            visit()
+            open_evaluation()
+            tab.locator("#replay h3").first.wait_for()
+            timings.of("Page", f"large run, {name}: results", open_run, name)
+            replay = tab.locator("#replay-status", has_text="What is it?")
+            timings.of("Page", f"large run, {name}: then the replay", replay.wait_for)
+            timings.of("Page", "large run: next question", next_question)
 
 
 @contextmanager
@@ -189,6 +210,10 @@ def main() -> None:
     print(f"{hardware()}\n")
     with tempfile.TemporaryDirectory() as folder:
         rounds = list(make_inputs(Path(folder), arguments.rounds))
+        runs = os.environ["ROSA_RUNS_FOLDER"] = f"{folder}/runs"
+        for name in ("reported", "unreported"):
+            save_large_run(Path(runs, name), LARGE_RUN_ROWS)
+        read_report(Path(runs, "reported")).save(Path(runs, "reported"))
         try:
             for name in arguments.only:
                 interfaces[name](timings, rounds)
