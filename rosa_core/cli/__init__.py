@@ -1,6 +1,7 @@
 """The `rosa` command. Each command is a module with `add_arguments` and `run`, and imports heavy libraries in `run`."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -24,6 +25,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows cannot carry most scripts
     language = "en"
     try:
         language = Settings.load(language=getattr(arguments, "language", None)).language

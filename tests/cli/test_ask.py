@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import wave
@@ -33,6 +34,13 @@ def test_a_spoken_question_gets_a_spoken_answer(assistant, photo, tmp_path, caps
 def test_read_prints_the_text(photo, capsys):
     assert main(["read", photo, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["text"].startswith("Mushroom soup")
+
+
+def test_text_outside_the_terminals_encoding_is_not_lost(tmp_path):
+    draw_label(["Café molido"]).save(tmp_path / "coffee.png")
+    command = [sys.executable, "-c", "from rosa_core.cli import main; main()", "read", tmp_path / "coffee.png"]
+    printed = subprocess.check_output(command, env={**os.environ, "PYTHONIOENCODING": "ascii"})
+    assert printed.startswith(rb"Caf\xe9 molido")
 
 
 @pytest.mark.parametrize("arguments", [["ask", "no-such.jpg"], ["ask", "x.jpg", "--samples", "0"], ["read", "."]])
