@@ -87,8 +87,16 @@ def accuracy_table(halves: dict[str, list[Lines]]) -> str:
 
 
 def certainty_table(halves: dict[str, list[Lines]], strategies: Sequence[str]) -> str:
+    figures = ("share", "supported", "acc")
     rows = [
-        [strategy, name, kind, certainty, *(group[figure] for figure in ("n", "share", "supported", "acc"))]
+        [
+            strategy,
+            name,
+            kind,
+            certainty,
+            group["n"],
+            *(group[figure] and round(group[figure], 1) for figure in figures),
+        ]
         for strategy in strategies
         for name, half in list(halves.items())[:2]
         for kind, groups in by_certainty([each[strategy] for each in half]).items()
