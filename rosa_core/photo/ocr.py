@@ -3,7 +3,7 @@
 import os
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cv2
 import numpy as np
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rapidocr import RapidOCR
 
 STRIP_HEIGHT = 48  # what the recogniser takes
+_USUAL_PIXELS = 1_000_000
 
 
 def detect(image: Image.Image) -> list[NDArray[np.float64]]:
@@ -65,15 +66,22 @@ def _engine() -> "RapidOCR":
     )
     for part, name in ((engine.cfg.Det, "det"), (engine.cfg.Rec, "rec")):
         part._set_flag("allow_objects", True)
-        # After one dense page the detector would keep 0.7 GB for good.
-        part.session = _session(f"PP-OCRv6_{name}_small.onnx", keep_memory=name == "rec")
+        part.session = _Session(f"PP-OCRv6_{name}_small.onnx")
     return engine
 
 
-def _session(name: str, keep_memory: bool) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.enable_cpu_mem_arena = keep_memory
-    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "0"))
-    # Threads that spin after their work take the cores from the model, which runs next.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(str(files("rapidocr") / "models" / name), options, ["CPUExecutionProvider"])
+class _Session(onnxruntime.InferenceSession):
+    def __init__(self, name: str) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "0"))
+        options.enable_mem_pattern = False  # it is planned for one size, and ours keep changing
+        # Threads that spin after their work take the cores from the model, which runs next.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        super().__init__(str(files("rapidocr") / "models" / name), options, ["CPUExecutionProvider"])
+
+    def run(self, names: list[str], inputs: dict[str, NDArray[np.float32]]) -> Any:
+        """Working memory is kept for the next photo, but not the 0.7 GB that a whole page takes."""
+        options = onnxruntime.RunOptions()
+        if any(each[0, 0].size > _USUAL_PIXELS for each in inputs.values()):
+            options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+        return super().run(names, inputs, options)
