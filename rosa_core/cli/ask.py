@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rosa_core.cli.options import ANSWERING, add_settings, settings_from
 from rosa_core.cli.output import printable, write_file
+from rosa_core.cli.starting import loading_for_good
 from rosa_core.errors import RosaError
 
 
@@ -18,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, ANSWERING)
 
 
+@loading_for_good()
 def run(arguments: argparse.Namespace) -> None:
     from rosa_core.assistant import Assistant
     from rosa_core.photo.opening import open_photo

@@ -9,8 +9,9 @@ import sys
 from typing import Any
 
 from rosa_core.cli.options import add_settings, settings_from
+from rosa_core.cli.starting import loading_for_good
 from rosa_core.errors import RosaError
-from rosa_core.settings import is_zerogpu
+from rosa_core.settings import Settings, is_zerogpu
 from rosa_core.wording import say
 
 
@@ -41,6 +42,13 @@ def run(arguments: argparse.Namespace) -> None:
         if not private and "SPACE_ID" not in os.environ:
             welcome += "\n" + say("serve.unguarded", settings.language)
 
+    page = _start(settings, server_name=_in_url(host), server_port=port, **options)
+    print(welcome, flush=True)
+    page.block_thread()
+
+
+@loading_for_good()
+def _start(settings: Settings, **options: Any) -> Any:
     from rosa_core.assistant import Assistant
     from rosa_core.threads import on_brief_thread
 
@@ -58,11 +66,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     from rosa_core.ui.server import launch
 
-    page = launch(
-        assistant, server_name=_in_url(host), server_port=port, prevent_thread_lock=True, quiet=True, **options
-    )
-    print(welcome, flush=True)
-    page.block_thread()
+    return launch(assistant, prevent_thread_lock=True, quiet=True, **options)
 
 
 def _port_number(text: str) -> int:
