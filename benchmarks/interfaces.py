@@ -41,6 +41,7 @@ _STORY = (
     "milk or nuts. Could you please tell me which of them I am holding, how long it needs to cook, and whether "
     "the date printed on the bottom has already passed? Thank you very much for your patience."
 )
+_PAUSE_MS = 3000  # between tasks, while the last answer's voice and pictures arrive
 _UNTIL_ANSWERED = """button => new Promise(resolve => {
     const answer = document.getElementById("answer-text");
     new MutationObserver(() => answer.textContent && resolve()).observe(answer, {childList: true, subtree: true});
@@ -156,13 +157,15 @@ def page(timings: Timings, rounds: list[Inputs]) -> None:
 
         timings.of("Page", "open", visit)
         for inputs in rounds:
-            tab.locator("#question").fill(QUESTION)
-            timings.of("Page", "ask, new photo", press, "send", inputs.small)
-            tab.locator("#question").fill(FOLLOW_UP)
-            tab.wait_for_timeout(1000)  # the last answer's voice and pictures are still on their way
-            timings.of("Page", "ask, follow-up", press, "send")
-            timings.of("Page", "ask, new 48-megapixel photo", press, "send", inputs.large)
-            timings.of("Page", "read a dense page", press, "read", inputs.dense)
+            for task, question, button, photo in (
+                ("ask, new photo", QUESTION, "send", inputs.small),
+                ("ask, follow-up", FOLLOW_UP, "send", None),
+                ("ask, new 48-megapixel photo", QUESTION, "send", inputs.large),
+                ("read a dense page", "", "read", inputs.dense),
+            ):
+                tab.locator("#question").fill(question)
+                tab.wait_for_timeout(_PAUSE_MS)
+                timings.of("Page", task, press, button, photo)
         timings.of("Page", "open the Evaluation tab", open_evaluation)
         for name in ("reported", "unreported"):
             visit()

@@ -25,7 +25,7 @@ class Settings:
     device: str = _option("auto", "where a local model runs", choices=("auto", "cpu", "cuda", "mps"))
     quantize: str = _option(
         "auto",
-        "weight precision (int8 is a faster, less accurate SmolVLM on x86)",
+        "weight precision (int8 is a faster, less accurate SmolVLM on x86; none also keeps transformers' own kernels)",
         choices=("auto", "none", "int8", "8bit", "4bit"),
     )
     trust_remote_code: bool = _option(False, "let the model's repository run its own code")
