@@ -29,7 +29,7 @@ def seeded_model(monkeypatch, data_file):
     """Stands in for every model that is loaded."""
     model = SeededModel()
     monkeypatch.setattr("rosa_core.assistant.load_model", lambda settings: model)
-    monkeypatch.setattr(runner, "_WARM_UP_PHOTO", data_file.parent / "photos/0.png")
+    monkeypatch.setattr(runner, "WARM_UP_PHOTO", data_file.parent / "photos/0.png")
     return model
 
 
