@@ -9,7 +9,7 @@ import sys
 from typing import Any
 
 from rosa_core.cli.options import add_settings, settings_from
-from rosa_core.cli.starting import loading_for_good
+from rosa_core.cli.memory import loading_for_good, share_heaps
 from rosa_core.errors import RosaError
 from rosa_core.settings import Settings, is_zerogpu
 from rosa_core.wording import say
@@ -42,6 +42,7 @@ def run(arguments: argparse.Namespace) -> None:
         if not private and "SPACE_ID" not in os.environ:
             welcome += "\n" + say("serve.unguarded", settings.language)
 
+    share_heaps()
     page = _start(settings, server_name=_in_url(host), server_port=port, **options)
     print(welcome, flush=True)
     page.block_thread()
