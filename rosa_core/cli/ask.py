@@ -4,9 +4,9 @@ import argparse
 import json
 from pathlib import Path
 
+from rosa_core.cli.memory import loading_for_good
 from rosa_core.cli.options import ANSWERING, add_settings, settings_from
 from rosa_core.cli.output import printable, write_file
-from rosa_core.cli.memory import loading_for_good
 from rosa_core.errors import RosaError
 
 

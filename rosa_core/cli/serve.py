@@ -8,8 +8,8 @@ import socket
 import sys
 from typing import Any
 
-from rosa_core.cli.options import add_settings, settings_from
 from rosa_core.cli.memory import loading_for_good, share_heaps
+from rosa_core.cli.options import add_settings, settings_from
 from rosa_core.errors import RosaError
 from rosa_core.settings import Settings, is_zerogpu
 from rosa_core.wording import say
