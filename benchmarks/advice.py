@@ -14,9 +14,9 @@ import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter
 from tqdm import tqdm
 
-from rosa_core.photo.advice import retake_advice
-from rosa_core.photo.labels import draw_label
+from benchmarks.drawing import draw_label
 from rosa_core.photo.opening import PhotoSource, open_photo
+from rosa_core.scene import Scene
 
 MAJORITY = 3
 # The crowd did not vote on small or absent text, so any flaw at all is the nearest label for those.
@@ -30,8 +30,8 @@ class Judged(NamedTuple):
 
 
 def kind_of_advice(source: PhotoSource) -> str | None:
-    key = retake_advice(open_photo(source))
-    return key and next(kind for kind in VOTE_FOR if key.startswith(f"advice.{kind}"))
+    fault = Scene.of(open_photo(source)).fault
+    return fault and next(kind for kind in VOTE_FOR if fault.startswith(kind))
 
 
 def label(rng: Random, lines: Sequence[str] = LINES, fill: float = 0.8) -> Image.Image:

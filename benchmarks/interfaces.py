@@ -23,11 +23,11 @@ from gradio_client import Client, handle_file
 from PIL import Image, ImageDraw
 from playwright.sync_api import sync_playwright
 
+from benchmarks.drawing import draw_label, font, photograph
 from benchmarks.large_run import save_large_run
 from benchmarks.tables import hardware, median_and_tail, table
 from rosa_core.assistant import Assistant
 from rosa_core.evaluation.report import read_report
-from rosa_core.photo.labels import draw_label, font, photograph
 from rosa_core.speech.speak import Speaker
 
 ROSA = str(Path(sys.executable).with_name("rosa"))

@@ -9,10 +9,8 @@ from statistics import fmean
 from PIL import Image, ImageDraw
 from rapidfuzz.distance import Levenshtein
 
-from rosa_core.photo.finder import find_text
-from rosa_core.photo.labels import font, photograph
-from rosa_core.photo.opening import open_photo
-from rosa_core.photo.reading import paragraphs
+from benchmarks.drawing import font, photograph
+from rosa_core import Assistant
 
 VOCABULARY = """the a of and to in with for your you is are will be not before after each every keep take store use open
 close water milk bread oven minutes days weeks morning evening doctor letter account payment balance address number
@@ -49,8 +47,7 @@ def draw_page(columns: int, angle: float, seed: int, side: int = 2400, words: in
 
 def character_errors(photo: bytes, truth: str) -> float:
     """Edit distance over the true length. Case, punctuation, spaces and order all count."""
-    read = paragraphs(find_text(open_photo(photo), every_line=True))
-    return Levenshtein.distance(" ".join(line or "?" for lines in read for line in lines), truth) / len(truth)
+    return Levenshtein.distance(" ".join(Assistant().read(photo).text.split()), truth) / len(truth)
 
 
 def main() -> None:

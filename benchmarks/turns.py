@@ -6,9 +6,9 @@ import json
 from pathlib import Path
 
 from rosa_core import Assistant
+from rosa_core.language.normaliser import normalise
 from rosa_core.photo.opening import open_photo
 from rosa_core.photo.views import View
-from rosa_core.text import normalise
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """The one error that is meant for display."""
 
-from rosa_core.wording import say
+from rosa_core.language.wording import say
 
 
 class RosaError(Exception):

@@ -5,7 +5,7 @@ from dataclasses import Field, dataclass, field, fields
 from typing import Any
 
 from rosa_core.errors import RosaError
-from rosa_core.wording import LANGUAGES
+from rosa_core.language.wording import LANGUAGES
 
 STRATEGIES = ("guided", "rosa", "greedy", "repeat-rot", "random-rot")
 _SWITCH_WORDS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}

@@ -1,38 +1,18 @@
-"""The assistant's own rules, on the real text finder and a model that says what it is told to."""
+"""The assistant's own work, on the real text finder and a model that says what it is told to."""
 
-import math
-from dataclasses import replace
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image
 
-from rosa_core import Assistant, RosaError
-from rosa_core.decoding.candidates import Candidate, ModelInfo
-from rosa_core.photo.finder import find_text
-from rosa_core.photo.labels import draw_label, font, photograph
-from rosa_core.photo.lines import Line
+from benchmarks.drawing import draw_label
+from rosa_core import Assistant, RosaError, scene
 from rosa_core.photo.opening import open_photo
+from rosa_core.photo.views import turn_points
+from tests.printed import Scripted, saying
 
 DOSE = "How many milligrams is each tablet?"
-
-
-class Scripted:
-    info = ModelInfo("scripted", "", "nowhere", english_only=True)
-
-    def __init__(self, *texts, finished=True):
-        self.texts, self.finished, self.prompts, self.prepared = texts, finished, [], []
-
-    def prepare(self, photo, views):
-        self.prepared += views
-
-    def generate(self, photo, views, prompt, sampling):
-        self.prompts.append(prompt)
-        logprobs = (math.log(0.95 / len(self.texts)),)
-        return [Candidate(text, view, logprobs, self.finished) for view in views for text in self.texts]
-
-
-def saying(*texts, **options):
-    return Assistant().using(Scripted(*texts, **options))
 
 
 @pytest.fixture(scope="module")
@@ -45,58 +25,43 @@ def coffee():
     return open_photo(draw_label(["Kona blend", "Ground coffee"], angle=90))
 
 
+@pytest.fixture
+def pages_read(monkeypatch):
+    """For each page that is read, how many were being read just then."""
+    counts, reading, read_lines = [], [], scene.page.read_lines
+
+    def counted(*arguments):
+        reading.append(None)
+        counts.append(len(reading))
+        try:
+            return read_lines(*arguments)
+        finally:
+            reading.pop()
+
+    monkeypatch.setattr(scene.page, "read_lines", counted)
+    return counts
+
+
 @pytest.mark.parametrize("strategy", ["guided", "rosa", "greedy", "repeat-rot", "random-rot"])
-def test_a_dose_is_sure_only_beside_its_unit(medicine, strategy):
-    right, wrong = (saying(text).ask(medicine, DOSE, strategy=strategy) for text in ("500 mg.", "100 mg"))
-    assert right.certainty == "sure"
-    assert right.spoken == "500 mg. Please confirm medicine details with a pharmacist or someone you trust."
-    assert (wrong.certainty, wrong.text) == ("cannot_tell", "100 mg")
-    assert "100 mg" not in wrong.spoken
+def test_a_figure_is_spoken_with_its_print(medicine, strategy):
+    answer = saying("500 mg.").ask(medicine, DOSE, strategy=strategy)
+    assert (answer.text, answer.certainty, answer.quote) == ("500 mg", "sure", "Paracetamol 100 tablets, 500 mg")
+    assert (
+        answer.spoken
+        == "Paracetamol 100 tablets, 500 mg. Please confirm medicine details with a pharmacist or someone you trust."
+    )
 
 
-def test_a_misread_number_names_the_finders_reading(medicine):
-    assert saying("600 mg").ask(medicine, DOSE).spoken.startswith("I think 600 mg or 500. I could not confirm")
-
-
-def test_a_dose_with_a_digit_covered_is_not_sure():
-    label = Image.new("RGB", (700, 300), "white")
-    ImageDraw.Draw(label).text((60, 100), "250 mg", "black", font(84))
-    ImageDraw.Draw(label).rectangle((58, 100, 112, 195), "#d9a380")
-    assert saying("50 mg").ask(photograph(label, angle=200), DOSE).certainty != "sure"
-
-
-def test_an_uncalibrated_model_is_not_sure_on_its_probability_alone(coffee):
-    assert saying("Tea").ask(coffee).spoken.startswith("I think Tea.")
-
-
-def test_a_strong_rival_is_named(coffee):
-    assert saying("Cocoa", "Tea").ask(coffee).spoken.startswith("I think Cocoa or Tea.")
-
-
-def test_the_label_is_added_only_where_it_helps(coffee):
-    assert saying("Kona blend").ask(coffee).spoken == "Kona blend. The label reads: Kona blend, Ground coffee."
-    assert saying("Green").ask(coffee, "What colour is this?").spoken == "I think Green."
-
-
-def test_a_doubtfully_read_line_is_not_spoken_as_the_label(monkeypatch):
-    readings = [("Kelloyg's", 0.85), ("Special", 0.99)]
-    photo = open_photo(draw_label(["Kellogg's", "Special"], seed=41))
-    found = find_text(photo)
-    lines = tuple(Line(*reading, line.outline) for line, reading in zip(found.lines, readings, strict=True))
-    monkeypatch.setattr("rosa_core.photo.observation.find_text", lambda _: replace(found, lines=lines))
-    assert saying("Cereal").ask(photo).spoken.endswith("The label reads: Special.")
+@pytest.mark.parametrize("turn", [0, 90])
+def test_the_quote_is_outlined_where_it_stands_in_the_photo_as_taken(medicine, turn):
+    _, outline = saying("500 mg").ask(medicine.turned(turn), DOSE).outlines
+    assert turn_points(outline, -turn).mean(axis=0)[1] < -20  # the second line of a label that is upside down
 
 
 def test_a_black_photo_gets_advice_and_no_guess():
     answer = saying("A cat").ask(Image.new("RGB", (640, 480)))
     assert answer.certainty == "cannot_tell"
     assert answer.spoken == f"I cannot tell. {answer.advice}"
-
-
-@pytest.mark.parametrize("model", [Scripted(""), Scripted("Unanswerable."), Scripted("Kona", finished=False)])
-@pytest.mark.parametrize("strategy", ["guided", "rosa"])
-def test_no_usable_answer_is_said_to_be_none(coffee, model, strategy):
-    assert Assistant().using(model).ask(coffee, strategy=strategy).certainty == "cannot_tell"
 
 
 def test_spanish_sentences_around_a_model_that_knows_only_english(coffee):
@@ -113,15 +78,14 @@ def test_history_reaches_the_model_and_is_not_kept(coffee):
     assert [prompt.history for prompt in assistant.model.prompts] == [(("What is this?", "Coffee"),), ()]
 
 
-def test_a_description_is_cut_where_it_loops_and_its_numbers_are_checked(medicine):
-    answer = saying("A box of 200 mg tablets. It is white. It is white. It is", finished=False).describe(medicine)
+def test_a_description_is_of_the_upright_photo_and_is_cut_where_it_loops(medicine):
+    answer = saying("A box of 500 mg tablets. It is white. It is white. It is", finished=False).describe(medicine)
     assert (answer.text, answer.certainty, answer.view.angle) == (
-        "A box of 200 mg tablets. It is white.",
+        "A box of 500 mg tablets. It is white.",
         "unsure",
         180,
     )
     assert "I stopped there" in answer.spoken
-    assert "I could not confirm the numbers" in answer.spoken
 
 
 def test_preparation_stops_when_the_photo_is_no_longer_wanted(coffee):
@@ -139,3 +103,34 @@ def test_reading_gives_all_the_text_and_the_reminder(medicine):
     reading = Assistant().read(medicine)
     assert reading.text.split() == ["Paracetamol", "100", "tablets,", "500", "mg"]
     assert "pharmacist" in reading.notes[0]
+
+
+def test_a_page_is_read_once_for_all_its_turns_until_it_is_forgotten(coffee, pages_read):
+    assistant = Assistant().using(Scripted("Tea"))
+    assistant.prepare(coffee)
+    assistant.read(coffee.turned(90))
+    assistant.describe(coffee)
+    assert len(pages_read) == 1
+    assistant.forget()
+    assistant.read(coffee)
+    assert len(pages_read) == 2
+
+
+def test_only_so_many_pages_are_read_at_once(pages_read, monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(Assistant().read, [draw_label([f"Page {number}"], size=(400, 300)) for number in range(4)]))
+    assert pages_read == [1] * 4
+
+
+def test_reading_does_not_wait_for_a_model_that_hangs(coffee, medicine):
+    model, started, release = Scripted("Tea"), threading.Event(), threading.Event()
+    model.prepare = lambda photo, views: (started.set(), release.wait())
+    assistant = Assistant().using(model)
+    with ThreadPoolExecutor(2) as pool:
+        try:
+            pool.submit(assistant.prepare, coffee)
+            assert started.wait(120)
+            assert "Paracetamol" in pool.submit(assistant.read, medicine).result(120).text
+        finally:
+            release.set()

@@ -2,11 +2,13 @@
 
 import pytest
 
+from benchmarks.cases import FAMILIES, cases
+from benchmarks.drawing import draw_label
+from benchmarks.everyday import Outcome, judged
 from rosa_core import Assistant
+from rosa_core.language.normaliser import normalise
 from rosa_core.models.local import cpu
-from rosa_core.photo.labels import draw_label
 from rosa_core.photo.opening import open_photo
-from rosa_core.text import normalise
 
 FLAVOUR = "What flavour is this soup?"
 
@@ -51,16 +53,34 @@ def test_tell_me_more_describes_the_upright_photo(assistant, soup):
     assert len(answer.text.split()) > 4
 
 
-def test_most_legible_doses_are_sure_and_a_missing_one_is_not(assistant):
-    def ask(question, *lines):
-        return assistant.ask(draw_label(["Lorazepam", *lines, "30 tablets"], angle=125), question)
+def test_a_legible_strength_is_sure_and_a_missing_one_is_not_guessed(assistant):
+    def ask(*lines):
+        return assistant.ask(draw_label(["Lorazepam", *lines, "30 tablets"], angle=125), "What strength is this?")
 
-    milligrams = "How many milligrams is each tablet?"
-    asked = {"0.5": milligrams, "5": "What is the dose?", "100": "What strength is this?", "1000": "What is the dose?"}
-    answers = {dose: ask(question, f"{dose} mg") for dose, question in asked.items()}
-    assert [answer.text.removesuffix("mg").strip() for answer in answers.values()] == list(asked)
-    assert sum(answer.certainty == "sure" for answer in answers.values()) > len(asked) / 2
-    assert ask(milligrams).certainty != "sure"
+    assert [(answer.text, answer.certainty) for answer in map(ask, ["0.5 mg", "100 mg"])] == [
+        ("0.5 mg", "sure"),
+        ("100 mg", "sure"),
+    ]
+    assert ask().spoken.startswith("I see no strength here.")
+
+
+def test_one_generated_photo_of_each_kind_is_answered(assistant):
+    answers = [(case, assistant.ask(case.thing, case.question)) for case in cases(range(len(FAMILIES)), seed=0)]
+    assert [answer.spoken for case, answer in answers if judged(case, answer) != Outcome.RIGHT] == []
+
+
+def test_a_spanish_question_about_print_is_answered(assistant, soup):
+    assert assistant.ask(soup, "¿Cuánto pesa?", language="es").spoken == "Net weight 400 g."
+
+
+def test_forgetting_one_photo_leaves_the_models_work_on_the_others(assistant, soup):
+    other = open_photo(draw_label(["Green tea"]))
+    scenes = [assistant.scene(lambda photo=photo: photo) for photo in (soup, other)]
+    assistant.forget()
+    for scene in scenes:
+        assistant.prepare(scene, strategy="greedy")
+    assistant.forget(scenes[0])
+    assert [key.split("/")[0] for key in assistant.model._prefixes] == [other.key]
 
 
 def test_the_default_takes_no_lossy_step(assistant):

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from rosa_core.wording import say
+from rosa_core.language.wording import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,8 +12,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from rosa_core.evaluation.calibration import calibrate
     from rosa_core.evaluation.files import write_whole
+    from rosa_core.evaluation.fitting import calibrate
     from rosa_core.evaluation.store import read_run
 
     calibration = calibrate([read_run(folder) for folder in arguments.folders])

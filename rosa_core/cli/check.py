@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from rosa_core.cli.options import ANSWERING, add_settings, settings_from
 from rosa_core.cli.output import printable
 from rosa_core.errors import RosaError
+from rosa_core.language.normaliser import normalise
+from rosa_core.language.wording import say
 from rosa_core.paths import ASSETS
-from rosa_core.text import normalise
-from rosa_core.wording import say
 
 if TYPE_CHECKING:
     from rosa_core.assistant import Assistant

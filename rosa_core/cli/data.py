@@ -4,7 +4,7 @@ import argparse
 
 from rosa_core.cli.options import add_settings, settings_from
 from rosa_core.evaluation.choices import DOWNLOADS
-from rosa_core.wording import say
+from rosa_core.language.wording import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,8 +12,8 @@ from rosa_core.cli.options import ALL, add_settings, settings_from
 from rosa_core.cli.report import show_report
 from rosa_core.errors import RosaError
 from rosa_core.evaluation.choices import NAMED_DATA, PAPER_STRATEGIES, PAPER_SUBSETS, SUBSETS
+from rosa_core.language.wording import say
 from rosa_core.settings import STRATEGIES, Settings
-from rosa_core.wording import say
 
 if TYPE_CHECKING:
     from rosa_core.evaluation.data.questions import Dataset

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rosa_core.cli.options import add_settings, settings_from
 from rosa_core.errors import RosaError
-from rosa_core.wording import say
+from rosa_core.language.wording import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,8 +11,8 @@ from typing import Any
 from rosa_core.cli.memory import loading_for_good, share_heaps
 from rosa_core.cli.options import add_settings, settings_from
 from rosa_core.errors import RosaError
+from rosa_core.language.wording import say
 from rosa_core.settings import Settings, is_zerogpu
-from rosa_core.wording import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
 @loading_for_good()
 def _start(settings: Settings, **options: Any) -> Any:
     from rosa_core.assistant import Assistant
-    from rosa_core.threads import on_brief_thread
+    from rosa_core.scheduling import on_brief_thread
 
     print(say("serve.starting", settings.language), file=sys.stderr)
     assistant = Assistant(settings)

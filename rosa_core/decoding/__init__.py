@@ -1,1 +1,1 @@
-"""Choosing views, picking an answer among candidates, and judging how far to trust it."""
+"""Choosing views, and picking an answer among the model's candidates."""

@@ -90,5 +90,5 @@ class Model(Protocol):
     def generate(self, photo: Photo, views: Sequence[View], prompt: Prompt, sampling: Sampling) -> list[Candidate]:
         """`sampling.count` candidates for each view, in the order of the views."""
 
-    def forget(self) -> None:
-        """Drop all that was kept about photos."""
+    def forget(self, key: str | None = None) -> None:
+        """Drop what was kept about the photo with this key, or about all. It may be called beside the others."""

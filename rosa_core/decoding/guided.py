@@ -1,17 +1,15 @@
 """The parts of `guided`: views chosen by the text finder, and a choice that pools them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from rosa_core.decoding.candidates import Candidate
-from rosa_core.decoding.numbers import Support, check_numbers
 from rosa_core.decoding.selection import Pooled, favourites, pool
-from rosa_core.decoding.words import is_one_of, is_printed
-from rosa_core.photo.direction import SAME_DIRECTION
-from rosa_core.photo.lines import FoundText
-from rosa_core.photo.observation import Observation
+from rosa_core.language.words import is_refusal
 from rosa_core.photo.views import Photo, View, angle_between, nearest_step, turn_points
+from rosa_core.reading.direction import SAME_DIRECTION
+from rosa_core.reading.lines import Glance
 
 # Asked for "a single word", a model gives one word of a printed name.
 BRIEFLY = "Give a very brief answer."
@@ -22,28 +20,24 @@ _LEAST_SIDE = 0.4  # of the photo's shorter side
 _PRINTED_WORD = 2  # each word that the finder read too makes an answer this many times likelier
 
 
-def text_views(photo: Photo, found: FoundText) -> list[View]:
+def text_views(photo: Photo, glance: Glance) -> list[View]:
     """The whole photo upright, and a straightened close-up for each main direction of its text."""
-    directions = found.directions[:_MOST_DIRECTIONS]
-    return [View(nearest_step(directions[0])), *(_close_up(photo, found, angle) for angle in directions)]
+    directions = glance.directions[:_MOST_DIRECTIONS]
+    return [View(nearest_step(directions[0])), *(_close_up(photo, glance, angle) for angle in directions)]
 
 
-def pick(candidates: Sequence[Candidate], question: str, seen: Observation) -> Candidate:
+def pick(candidates: Sequence[Candidate], is_printed: Callable[[str], bool]) -> Candidate:
     """The answer with the most probability over all views, favouring what the finder read."""
 
     def weight(entry: Pooled) -> float:
-        text = entry.best.text
-        backed = (
-            is_printed(text, seen.texts) and check_numbers(text, question, seen.passages).support <= Support.CONFIRMED
-        )
-        return entry.total * (_PRINTED_WORD ** len(entry.answer.split()) if backed else 1)
+        return entry.total * (_PRINTED_WORD ** len(entry.answer.split()) if is_printed(entry.best.text) else 1)
 
-    answers = [entry for entry in pool(candidates) if not is_one_of(entry.answer, "refusal") or _all_refuse(candidates)]
+    answers = [entry for entry in pool(candidates) if not is_refusal(entry.best.text) or _all_refuse(candidates)]
     return max(answers, key=weight).best if answers else Candidate("", candidates[0].view, None)
 
 
-def _close_up(photo: Photo, found: FoundText, angle: int) -> View:
-    along = [line for line in found.lines if angle_between(line.angle, angle) <= SAME_DIRECTION] or list(found.lines)
+def _close_up(photo: Photo, glance: Glance, angle: int) -> View:
+    along = [line for line in glance.lines if angle_between(line.angle, angle) <= SAME_DIRECTION] or list(glance.lines)
     lines = [line for line in along if line.is_legible] or along
     corners = turn_points([corner for line in lines for corner in line.outline], angle)
     low, high = corners.min(axis=0), corners.max(axis=0)
@@ -57,4 +51,4 @@ def _close_up(photo: Photo, found: FoundText, angle: int) -> View:
 
 def _all_refuse(candidates: Sequence[Candidate]) -> bool:
     """A view that is the wrong way up, or cropped, may refuse for that reason alone."""
-    return all(is_one_of(answer, "refusal") for view, answer in favourites(candidates).items() if view.crop is None)
+    return all(is_refusal(answer) for view, answer in favourites(candidates).items() if view.crop is None)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from random import Random
 
 from rosa_core.decoding.candidates import Candidate
+from rosa_core.language.normaliser import normalise
 from rosa_core.photo.views import View
-from rosa_core.text import normalise
 
 _TIE = 1e-6  # in log-likelihood
 

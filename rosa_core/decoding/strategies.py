@@ -7,12 +7,11 @@ from random import Random
 from rosa_core.decoding import guided
 from rosa_core.decoding.candidates import Candidate, Prompt, Sampling
 from rosa_core.decoding.selection import most_likely
-from rosa_core.decoding.words import mentions
-from rosa_core.photo.finder import find_text
-from rosa_core.photo.observation import observe
-from rosa_core.photo.views import Photo, View
+from rosa_core.photo.views import View
+from rosa_core.scene import Scene
 
 Generate = Callable[[Sequence[View], Prompt, Sampling], list[Candidate]]
+IsPrinted = Callable[[str], bool] | None  # tests an answer against the print; None where print has no say
 Outcome = tuple[Candidate, list[Candidate]]  # the winner and all the candidates
 
 QUARTER_TURNS = (View(0), View(90), View(180), View(270))
@@ -21,20 +20,22 @@ QUARTER_TURNS = (View(0), View(90), View(180), View(270))
 class Rosa:
     """The paper's method. The other strategies each change a part of it."""
 
-    def views(self, photo: Photo, seed: int) -> Sequence[View]:
+    keeps_winner = True  # as the short answer, whatever the print says, so that the paper's table can be reproduced
+
+    def views(self, scene: Scene, seed: int) -> Sequence[View]:
         """They do not depend on the question, so they can be prepared while it is asked."""
         return QUARTER_TURNS
 
     def sampling(self, sampling: Sampling) -> Sampling:
         return sampling
 
-    def run(self, photo: Photo, prompt: Prompt, sampling: Sampling, generate: Generate) -> Outcome:
-        candidates = generate(self.views(photo, sampling.seed), prompt, self.sampling(sampling))
+    def run(self, scene: Scene, prompt: Prompt, sampling: Sampling, generate: Generate, printed: IsPrinted) -> Outcome:
+        candidates = generate(self.views(scene, sampling.seed), prompt, self.sampling(sampling))
         return most_likely(candidates, Random(sampling.seed)), candidates
 
 
 class RepeatRot(Rosa):
-    def views(self, photo: Photo, seed: int) -> Sequence[View]:
+    def views(self, scene: Scene, seed: int) -> Sequence[View]:
         return [View()]
 
     def sampling(self, sampling: Sampling) -> Sampling:
@@ -47,25 +48,25 @@ class Greedy(RepeatRot):
 
 
 class RandomRot(Rosa):
-    def views(self, photo: Photo, seed: int) -> Sequence[View]:
-        rng = Random(f"{seed}/{photo.view_key(View())}")
+    def views(self, scene: Scene, seed: int) -> Sequence[View]:
+        rng = Random(f"{seed}/{scene.photo.view_key(View())}")
         return [View(), *map(View, rng.sample(range(1, 360), 3))]
 
 
 class Guided(Rosa):
-    def views(self, photo: Photo, seed: int) -> Sequence[View]:
-        found = find_text(photo)
-        return guided.text_views(photo, found) if found.decisive else QUARTER_TURNS
+    keeps_winner = False
 
-    def run(self, photo: Photo, prompt: Prompt, sampling: Sampling, generate: Generate) -> Outcome:
-        views, seen = self.views(photo, sampling.seed), observe(photo)
-        if mentions(prompt.question, "appearance") and not mentions(prompt.question, "reading"):
-            # A close-up of the logo says nothing of the shirt.
-            views, seen = [view for view in views if view.crop is None], replace(seen, passages=())
-        elif find_text(photo).decisive:
+    def views(self, scene: Scene, seed: int) -> Sequence[View]:
+        return guided.text_views(scene.photo, scene.glance) if scene.glance.decisive else QUARTER_TURNS
+
+    def run(self, scene: Scene, prompt: Prompt, sampling: Sampling, generate: Generate, printed: IsPrinted) -> Outcome:
+        views = self.views(scene, sampling.seed)
+        if printed is None:  # a close-up of the logo says nothing of the shirt
+            views = [view for view in views if view.crop is None]
+        elif scene.glance.decisive:
             prompt = replace(prompt, instruction="", closing=guided.BRIEFLY)
         candidates = generate(views, prompt, sampling)
-        return guided.pick(candidates, prompt.question, seen), candidates
+        return guided.pick(candidates, printed or (lambda _: False)), candidates
 
 
 BY_NAME = {"guided": Guided(), "rosa": Rosa(), "greedy": Greedy(), "repeat-rot": RepeatRot(), "random-rot": RandomRot()}

@@ -1,7 +1,7 @@
 """One line of a run's answers.jsonl."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 Key = tuple[str, str, int | None, str, int]
 
@@ -23,6 +23,7 @@ class Scores(TypedDict):
     em: float
     acc: float | None  # None with too few references
     sas: float | None  # None if the embedding model could not be had
+    heard: NotRequired[float | None]  # None if the references agree on no answer
     supported: float
     unanswerable: bool  # most references say so
 
@@ -41,6 +42,7 @@ class Line:
     question: str | None = None  # a packed run leaves out the question and the references
     references: list[str] | None = None
     answer: str | None = None
+    spoken: str | None = None  # a run of 0.1.0 has none
     certainty: str | None = None
     seconds: float = 0.0
     view: StoredView | None = None

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
-from rosa_core.text import normalise
+from rosa_core.language import normaliser
 
 UNANSWERABLE = "unanswerable"
 _MATCHES_FOR_FULL_CREDIT = 3
+
+normalise = lru_cache(maxsize=16384)(normaliser.normalise)  # each reference is scored many times
 
 
 def vqa_accuracy(answer: str, references: Sequence[str]) -> float:
@@ -32,6 +35,17 @@ def supported(answer: str, references: Sequence[str]) -> float:
     words, *others = (set(normalise(text).split()) for text in (answer, *references))
     empty: tuple[set[str], ...] = (set(), {UNANSWERABLE})
     return float(words not in empty and any(words <= other or other <= words for other in others if other not in empty))
+
+
+def heard(spoken: str, references: Sequence[str]) -> float | None:
+    """Whether the spoken reply holds every word of an answer that three references give, or any of fewer references.
+
+    None if there is no such answer.
+    """
+    least = _MATCHES_FOR_FULL_CREDIT if can_give_full_accuracy(references) else 1
+    counts, words = Counter(map(normalise, references)), set(normalise(spoken).split())
+    agreed = [answer for answer, count in counts.items() if count >= least and answer not in ("", UNANSWERABLE)]
+    return float(any(set(answer.split()) <= words for answer in agreed)) if agreed else None
 
 
 def is_unanswerable(references: Sequence[str]) -> bool:

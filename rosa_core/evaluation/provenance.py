@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from rosa_core.decoding.calibration import thresholds_for
+from rosa_core.answers.calibration import thresholds_for
+from rosa_core.answers.certainty import Thresholds
 from rosa_core.decoding.candidates import ModelInfo
-from rosa_core.decoding.certainty import Thresholds
 from rosa_core.evaluation.data.questions import About, digest
 from rosa_core.evaluation.plan import Plan
 from rosa_core.evaluation.store import Header

@@ -5,7 +5,7 @@ from itertools import groupby
 from statistics import fmean
 from typing import Any
 
-from rosa_core.decoding.answer import Certainty
+from rosa_core.answers.answer import Certainty
 from rosa_core.evaluation.intervals import DECIMALS
 from rosa_core.evaluation.lines import Line
 

@@ -5,8 +5,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from time import perf_counter
 
+from rosa_core.answers.answer import Answer
 from rosa_core.assistant import Assistant
-from rosa_core.decoding.answer import Answer
 from rosa_core.errors import RosaError
 from rosa_core.evaluation import store
 from rosa_core.evaluation.data.questions import Dataset, Question
@@ -18,9 +18,8 @@ from rosa_core.evaluation.shapes import shape_of
 from rosa_core.evaluation.sharing import SharedViews
 from rosa_core.evaluation.subsets import Labels
 from rosa_core.paths import WARM_UP_PHOTO
-from rosa_core.photo.finder import find_text
-from rosa_core.photo.observation import forget_photos, observe
-from rosa_core.photo.views import Photo, View
+from rosa_core.photo.views import View
+from rosa_core.scene import Scene
 
 _FAILURES_IN_A_ROW = 5
 
@@ -81,36 +80,36 @@ class Evaluation:
         """All of a question's lines, even those that are stored, so that its views are batched as they first were."""
         try:
             photo = question.photo()
-            forget_photos()
-            started = perf_counter()
-            observe(photo)
+            scene, started = self._assistant.scene(lambda: photo), perf_counter()
+            _ = scene.document, scene.fault
             finder_seconds = perf_counter() - started
         except Exception as error:
             yield from (replace(_blank(question, key), error=_reason(error)) for key in self._keys(question))
             return
-        labels = self._labelled(question, photo)
+        labels = self._labelled(question, scene)
         model = SharedViews(self._assistant.model)
         for key in self._keys(question):
             line = _blank(question, key)
             if labels.direction is not None:
                 line = replace(line, direction=(labels.direction - (line.turn or 0)) % 360)
-            yield self._ask(model, photo.turned(line.turn or 0), line, finder_seconds)
+            yield self._ask(model, scene.turned(line.turn or 0), line, finder_seconds)
+        self._assistant.forget(scene)
 
-    def _labelled(self, question: Question, photo: Photo) -> Labels:
+    def _labelled(self, question: Question, scene: Scene) -> Labels:
         if question.id not in self._labels:
-            found = find_text(photo)
-            direction = 0 if self._dataset.about.upright else found.angle if found.decisive else None
+            glance = scene.glance
+            direction = 0 if self._dataset.about.upright else glance.angle if glance.decisive else None
             shape = shape_of(question.text, question.references)
-            labels = Labels(question.id, question.image, direction, shape, max(photo.size))
+            labels = Labels(question.id, question.image, direction, shape, max(scene.photo.size))
             store.append(self._folder, store.LABELS, [labels])
             self._labels[question.id] = labels
         return self._labels[question.id]
 
-    def _ask(self, model: SharedViews, photo: Photo, line: Line, finder_seconds: float) -> Line:
+    def _ask(self, model: SharedViews, scene: Scene, line: Line, finder_seconds: float) -> Line:
         charged = model.charged
         try:
             answer = self._assistant.using(model).ask(
-                photo, line.question or "", strategy=line.strategy, seed=line.seed, background=True
+                scene, line.question or "", strategy=line.strategy, seed=line.seed, background=True
             )
         except Exception as error:
             return replace(line, error=_reason(error))
@@ -140,6 +139,7 @@ def _filled(line: Line, answer: Answer, seconds: float) -> Line:
     return replace(
         line,
         answer=answer.text,
+        spoken=answer.spoken,
         certainty=str(answer.certainty),
         seconds=round(seconds, 4),
         view=_stored(answer.view),

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rosa_core.decoding.answer import Evidence
-from rosa_core.decoding.calibration import thresholds_for
-from rosa_core.decoding.certainty import Thresholds, judge
+from rosa_core.answers.answer import Evidence
+from rosa_core.answers.calibration import thresholds_for
+from rosa_core.answers.certainty import Thresholds, judge
 from rosa_core.evaluation import metrics, similarity
 from rosa_core.evaluation.lines import Line, Scores
 from rosa_core.evaluation.provenance import fingerprint
 from rosa_core.evaluation.store import Run, read_run
-from rosa_core.text import normalise
 
 Pair = tuple[str, tuple[str, ...]]  # an answer and its references
 
@@ -30,7 +29,13 @@ def scored(lines: Sequence[Line]) -> list[Line]:
         (line.answer, tuple(line.references)) if line.answer is not None and line.references else None for line in lines
     ]
     scores = _scores(list(dict.fromkeys(filter(None, pairs))))
-    return [replace(line, scores=scores[pair]) if pair else line for line, pair in zip(lines, pairs, strict=True)]
+    return [_with_scores(line, scores[pair]) if pair else line for line, pair in zip(lines, pairs, strict=True)]
+
+
+def _with_scores(line: Line, scores: Scores) -> Line:
+    if line.spoken is not None:
+        scores = {**scores, "heard": metrics.heard(line.spoken, line.references or ())}
+    return replace(line, scores=scores)
 
 
 def _rejudged(run: Run, thresholds: dict[str, Thresholds]) -> Run:
@@ -57,7 +62,7 @@ def _scores(pairs: Sequence[Pair]) -> dict[Pair, Scores]:
 
 def _similarities(pairs: Sequence[Pair]) -> list[float | None]:
     """SAS is against the same reference as EM: the most frequent, or the nearest of those tied for it."""
-    compared = [(normalise(answer), metrics.commonest(references)) for answer, references in pairs]
+    compared = [(metrics.normalise(answer), metrics.commonest(references)) for answer, references in pairs]
     texts = sorted({text for answer, references in compared for text in (answer, *references)})
     vectors = similarity.embed(texts) if texts else None
     if vectors is None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from rosa_core.text import normalise
+from rosa_core.language.normaliser import normalise
 
 # The turns that touch cannot rule out. Most printed things are oblong, so that is the guess where no word helps.
 UNFELT_TURNS = {"symmetric": (90, 180, 270), "long": (180,), "unknown": (180,), "topped": ()}

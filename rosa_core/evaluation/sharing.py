@@ -24,7 +24,7 @@ class SharedViews:
         sampling = sampling if sampling.temperature else replace(sampling, seed=0)
         keys = {view: (photo.view_key(view), prompt, sampling) for view in views}
         if new := [view for view, key in keys.items() if key not in self._kept]:
-            self._model.forget()  # It keeps the views that it has read, which would make them look free.
+            self._model.forget(photo.key)  # It keeps the views that it has read, which would make them look free.
             started = perf_counter()
             candidates = self._model.generate(photo, new, prompt, sampling)
             seconds = (perf_counter() - started) / len(new)
@@ -33,5 +33,5 @@ class SharedViews:
         self.charged += sum(self._kept[key][1] for key in keys.values())
         return [replace(candidate, view=view) for view in views for candidate in self._kept[keys[view]][0]]
 
-    def forget(self) -> None:
+    def forget(self, key: str | None = None) -> None:
         self._kept.clear()

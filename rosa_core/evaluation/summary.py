@@ -9,10 +9,10 @@ from typing import Any
 from rosa_core.evaluation.choices import METRIC_TITLES, STRATEGY_TITLES, SUBSETS
 from rosa_core.evaluation.intervals import Observation, estimate
 from rosa_core.evaluation.lines import Line
+from rosa_core.evaluation.metrics import normalise
 from rosa_core.evaluation.risk import by_certainty, mean_percent, risk_curve
 from rosa_core.evaluation.store import Run
 from rosa_core.photo.views import nearest_step
-from rosa_core.text import normalise
 
 DIRECTION_BIN = 30
 
@@ -59,6 +59,7 @@ def _cells(lines: Sequence[Line]) -> Cells:
 
 def _result(subset: str, strategy: str, lines: Sequence[Line]) -> dict[str, Any]:
     answered = [line for line in lines if line.scores]
+    lengths = [len(line.spoken.split()) for line in answered if line.spoken is not None]
     per_seed = Counter(line.seed for line in answered)
     estimates = {
         metric: estimate(
@@ -74,6 +75,7 @@ def _result(subset: str, strategy: str, lines: Sequence[Line]) -> dict[str, Any]
         "seeds": len(per_seed),
         **{metric: found["mean"] if found else None for metric, found in estimates.items()},
         "supported": mean_percent(answered, "supported"),
+        **({"heard": mean_percent(answered, "heard"), "words": round(fmean(lengths), 1)} if lengths else {}),
         "seconds": round(fmean(line.seconds for line in answered), 3) if answered else None,
         "views": round(fmean(len(line.by_view()) for line in answered), 2) if answered else None,
         "estimates": estimates,

@@ -44,5 +44,5 @@ class _OnZeroGpu:
             raise outcome
         return outcome
 
-    def forget(self) -> None:
+    def forget(self, key: str | None = None) -> None:
         """Nothing is kept between calls."""

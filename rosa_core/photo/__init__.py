@@ -1,1 +1,1 @@
-"""Opening a photo, viewing it, and what can be told from it without a question."""
+"""Pixels only: opening a photo, viewing it, its light and focus, and its codes."""

@@ -2,11 +2,12 @@
 
 import hashlib
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image
+from PIL import Image, ImageDraw
 
 _CANVAS_COLOUR = (127, 127, 127)
 
@@ -70,6 +71,19 @@ class Photo:
         corners = turn_points([(left, top), (right, top), (right, bottom), (left, bottom)], -angle)
         size = _fitted((right - left, bottom - top), max_pixels)
         return cut_out(self.pixels, corners + np.divide(self.pixels.size, 2), size)
+
+
+def outlined(photo: Photo, view: View, outlines: Iterable[ArrayLike], max_pixels: int) -> Image.Image:
+    """The view with these shapes drawn on it. Their corners are in pixels from the centre of the photo as taken."""
+    picture, (width, height) = photo.render(view, max_pixels), photo.canvas(view.angle)
+    left, top, right, _ = view.crop or (-width / 2, -height / 2, width / 2, height / 2)
+    draw = ImageDraw.Draw(picture)
+    for outline in outlines:
+        corners = (turn_points(outline, view.angle) - (left, top)) * picture.width / (right - left)
+        points = [tuple(corner) for corner in (*corners.tolist(), *corners[:2].tolist())]
+        for colour, stroke in (("black", 7), ("yellow", 3)):  # one of the two shows on any ground
+            draw.line(points, colour, stroke, "curve")
+    return picture
 
 
 def turn_points(points: ArrayLike, angle: float) -> NDArray[np.float64]:

@@ -11,7 +11,7 @@ import wave
 from pathlib import Path
 
 from rosa_core.errors import RosaError
-from rosa_core.wording import say
+from rosa_core.language.wording import say
 
 MAX_CHARACTERS = 20_000
 SLOWEST, FASTEST = 0.5, 3.0

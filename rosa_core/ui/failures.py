@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 
 from rosa_core.errors import RosaError
-from rosa_core.wording import LANGUAGES
+from rosa_core.language.wording import LANGUAGES
 
 _STATUS = {
     "server.not_found": 404,

@@ -27,7 +27,7 @@ def launch(assistant: Assistant, **overrides: Any) -> gr.Blocks:
     """Serve until interrupted. `overrides` go to `gr.Blocks.launch`; their middleware goes outside ours."""
     if overrides.get("auth") or overrides.get("auth_dependency"):
         raise ValueError("Gradio's sign-in does not cover ROSA's own routes; pass a middleware in app_kwargs.")
-    held = HeldPhotos()
+    held = HeldPhotos(assistant)
     app = build_app(assistant, held)
     calm_queue(app)
 

@@ -5,7 +5,7 @@ from typing import Any
 import gradio as gr
 from gradio.context import LocalContext
 
-from rosa_core.wording import say
+from rosa_core.language.wording import say
 
 
 class DiscreetBlocks(gr.Blocks):

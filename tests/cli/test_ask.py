@@ -6,9 +6,9 @@ import wave
 
 import pytest
 
+from benchmarks.drawing import draw_label
 from rosa_core.cli import main
 from rosa_core.cli.output import printable
-from rosa_core.photo.labels import draw_label
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from rosa_core.decoding.candidates import Candidate
 from rosa_core.decoding.selection import most_likely, pool
+from rosa_core.language.normaliser import normalise
 from rosa_core.photo.views import View
-from rosa_core.text import normalise
 
 
 def said(text, probability, angle=0, finished=True):

@@ -41,7 +41,7 @@ class SeededModel:
             for _ in range(sampling.count)
         ]
 
-    def forget(self):
+    def forget(self, key=None):
         pass
 
 

@@ -48,7 +48,20 @@ def test_similarity_follows_meaning_and_a_single_reference_has_no_accuracy():
     assert near.scores["sas"] > 0.7 > 0.4 > far.scores["sas"]
 
 
+@pytest.mark.parametrize(
+    ("spoken", "references", "heard"),
+    [
+        ("I think Soup. The label reads: Tomato.", ["tomato soup"] * 3 + ["tin"], 1),
+        ("I think Tin.", ["tomato soup"] * 3 + ["tin"], 0),
+        ("I think Tin.", ["tin", "can", "unanswerable", "unanswerable", "unanswerable"], None),
+        ("Total 12.80.", ["12.80"], 1),
+    ],
+)
+def test_heard_needs_every_word_of_an_agreed_answer(spoken, references, heard):
+    assert scored([line(spoken=spoken, references=references)])[0].scores["heard"] == heard
+
+
 def test_without_the_embedding_model_only_similarity_is_left_out(monkeypatch):
-    monkeypatch.setattr(similarity, "_load", lambda: None)
+    monkeypatch.setattr(similarity, "embed", lambda texts: None)
     (only,) = scored([line()])
     assert (only.scores["sas"], only.scores["acc"]) == (None, 1)

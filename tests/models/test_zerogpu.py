@@ -6,10 +6,10 @@ import pytest
 import spaces
 from PIL import Image
 
+from benchmarks.drawing import draw_label
 from rosa_core import RosaError
 from rosa_core.decoding.candidates import Candidate, ModelInfo, Prompt, Sampling
 from rosa_core.models.zerogpu import on_zerogpu
-from rosa_core.photo.labels import draw_label
 from rosa_core.photo.views import Photo, View
 
 QUESTION = (Photo.of(Image.new("RGB", (8, 8))), [View(0), View(90)], Prompt("What is it?"), Sampling(count=1))

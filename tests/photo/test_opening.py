@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageFile, ImageOps
 
+from benchmarks.drawing import draw_label
 from rosa_core.errors import RosaError
-from rosa_core.photo.labels import draw_label
 from rosa_core.photo.opening import MAX_PHOTO_BYTES, open_photo
 from rosa_core.photo.pixels import MAX_PIXELS
 from rosa_core.photo.views import View

@@ -11,9 +11,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.drawing import draw_label
 from rosa_core import Assistant
 from rosa_core.decoding.candidates import Candidate, ModelInfo
-from rosa_core.photo.labels import draw_label
 from rosa_core.speech.speak import Speaker
 from rosa_core.ui.server import launch
 
@@ -127,7 +127,7 @@ class FakeModel:
     def reset(self):
         self.reply = lambda photo, prompt: "tomato soup"
         self.finished = True
-        self.asked, self.prepared = [], []
+        self.asked, self.prepared, self.forgotten = [], [], []
         self.gate.set()
 
     def prepare(self, photo, views):
@@ -139,8 +139,8 @@ class FakeModel:
         text = self.reply(photo, prompt)
         return [Candidate(text, view, (-0.01,), self.finished) for view in views for _ in range(sampling.count)]
 
-    def forget(self):
-        pass
+    def forget(self, key=None):
+        self.forgotten.append(key)
 
 
 @pytest.fixture(scope="session")

@@ -18,11 +18,11 @@ import pytest
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 
-from rosa_core.photo.observation import observe
+from rosa_core.language.wording import say
 from rosa_core.photo.opening import MAX_PHOTO_BYTES, open_photo
+from rosa_core.scene import Scene
 from rosa_core.ui import limits
 from rosa_core.ui.server import launch
-from rosa_core.wording import say
 
 
 class Caller:
@@ -176,8 +176,9 @@ def test_work_outside_the_queue_is_bounded_too(caller, label, monkeypatch):
 
 def test_500_questions_leave_memory_flat_and_nothing_behind(app, caller, label, disk, monkeypatch):
     file = label()
-    seen = observe(open_photo(file))
-    monkeypatch.setattr("rosa_core.assistant.observe", lambda _: seen)  # it would take most of this test's time
+    read = Scene.of(open_photo(file))
+    for name in ("document", "glance", "fault"):  # reading would take most of this test's time
+        monkeypatch.setattr(Scene, name, getattr(read, name))
 
     def memory_after(questions):
         for _ in range(questions // 10):

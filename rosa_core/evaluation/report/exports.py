@@ -38,18 +38,30 @@ def as_markdown(part: Part) -> str:
 
 
 def results_csv(summary: Summary) -> str:
-    plain = ("subset", "strategy", "n", "failed", "seeds", "seconds", "views", "supported")
+    plain = ("subset", "strategy", "n", "failed", "seeds", "seconds", "views", "supported", "heard", "words")
     bounds = [(metric, bound) for metric in METRIC_TITLES for bound in ("mean", "low", "high", "deviation")]
     rows = (
-        [*(row[name] for name in plain), *((row["estimates"][metric] or {}).get(bound) for metric, bound in bounds)]
+        [*map(row.get, plain), *((row["estimates"][metric] or {}).get(bound) for metric, bound in bounds)]
         for row in summary["results"]
     )
     return _csv([*plain, *(f"{metric}_{bound}".removesuffix("_mean") for metric, bound in bounds)], rows)
 
 
 def answers_csv(lines: Sequence[Line]) -> str:
-    plain = ("image", "question", "subset", "turn", "strategy", "seed", "answer", "certainty", "seconds", "error")
-    metrics = (*METRIC_TITLES, "supported")
+    plain = (
+        "image",
+        "question",
+        "subset",
+        "turn",
+        "strategy",
+        "seed",
+        "answer",
+        "spoken",
+        "certainty",
+        "seconds",
+        "error",
+    )
+    metrics = (*METRIC_TITLES, "supported", "heard")
     rows = (
         [*(getattr(line, name) for name in plain), *map(line.score, metrics), "|".join(line.references or ())]
         for line in lines

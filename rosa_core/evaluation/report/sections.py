@@ -97,12 +97,24 @@ def _results(summary: Summary) -> Iterator[Part]:
             f"{row['n']:,}",
             f"{row['failed']:,}",
             *(_estimate(row["estimates"][name]) for name in METRIC_TITLES),
+            _number(row.get("heard")),
+            _number(row.get("words")),
             _number(row["views"]),
             _number(row["seconds"], 2),
         ]
         for row in results
     ]
-    header = ["Subset", "Strategy", "n", "Failed", *METRIC_TITLES.values(), "Views", "Seconds a question"]
+    header = [
+        "Subset",
+        "Strategy",
+        "n",
+        "Failed",
+        *METRIC_TITLES.values(),
+        "Heard",
+        "Words",
+        "Views",
+        "Seconds a question",
+    ]
     yield Table("All metrics, views and times", header, rows, row_headers=2, folded=True)
     if paper_data:
         yield paper.whole_table(paper_data)

@@ -14,10 +14,10 @@ from openai.types.chat.chat_completion import Choice
 from PIL import Image
 
 from rosa_core.decoding.candidates import Candidate, ModelInfo, Prompt, Sampling
+from rosa_core.language.wording import say
 from rosa_core.models.endpoint.connection import Connection
 from rosa_core.photo.views import Photo, View
 from rosa_core.settings import Settings
-from rosa_core.wording import say
 
 _OPENAI_MODEL = "gpt-4o-mini"
 _MAX_PIXELS = 1_300_000
@@ -54,7 +54,7 @@ class EndpointModel:
         # An empty answer with no tokens would sum to 0 and beat every real one.
         return [replace(candidate, logprobs=candidate.logprobs or (_UNLIKELY,)) for candidate in candidates]
 
-    def forget(self) -> None:
+    def forget(self, key: str | None = None) -> None:
         """Nothing is kept here."""
 
     def _default_model(self) -> str:

@@ -14,6 +14,7 @@ from transformers import AutoConfig, AutoModelForImageTextToText, AutoProcessor,
 from rosa_core import runtime
 from rosa_core.decoding.candidates import ModelInfo
 from rosa_core.errors import RosaError
+from rosa_core.language.wording import say
 from rosa_core.models.local import cpu
 from rosa_core.models.local.families import ALIASES, FAMILIES, UNKNOWN
 from rosa_core.models.local.machine import Machine, find_machine
@@ -21,7 +22,6 @@ from rosa_core.models.local.model import LocalModel, is_out_of_memory
 from rosa_core.models.local.prompts import Prompter
 from rosa_core.models.local.windows import batch_windows
 from rosa_core.settings import Settings, is_zerogpu
-from rosa_core.wording import say
 
 
 def load_local(settings: Settings) -> LocalModel:

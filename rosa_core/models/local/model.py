@@ -1,6 +1,7 @@
 """A local model behind the `Model` protocol."""
 
 import gc
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -33,6 +34,7 @@ class LocalModel:
         self.info = info
         self.stops = stock.stop_tokens(network, prompter.processor.tokenizer)
         self._prefixes: TTLCache[str, State] = TTLCache(kept_bytes, KEPT_SECONDS, getsizeof=lambda state: state.bytes)
+        self._keeping = threading.Lock()
 
     def prepare(self, photo: Photo, views: Sequence[View]) -> None:
         if self.prompter.family.prefix is not Prefix.NOTHING:
@@ -50,8 +52,11 @@ class LocalModel:
             for index, sample in enumerate(samples)
         ]
 
-    def forget(self) -> None:
-        self._prefixes.clear()
+    def forget(self, key: str | None = None) -> None:
+        with self._keeping:
+            self._prefixes.expire()
+            for view_key in [each for each in self._prefixes if each.startswith(key or "")]:
+                self._prefixes.pop(view_key, None)
 
     @torch.inference_mode()
     def sample(self, photo: Photo, views: Sequence[View], prompt: Prompt, sampling: Sampling) -> list[Sample]:
@@ -81,10 +86,11 @@ class LocalModel:
     def _prefix(self, photo: Photo, view: View) -> State:
         """Each view is read on its own, so that its numbers do not depend on what came with it or before it."""
         key = photo.view_key(view)
-        state = self._prefixes.get(key)
+        with self._keeping:
+            state = self._prefixes.get(key)
         if state is None:
             state = self._prefill(self.prompter.prefix_inputs(photo.render(view, self.prompter.max_pixels)))
-            with suppress(ValueError):  # larger than the whole cache
+            with self._keeping, suppress(ValueError):  # larger than the whole cache
                 self._prefixes[key] = state
         return state
 

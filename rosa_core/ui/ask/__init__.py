@@ -8,13 +8,13 @@ import gradio as gr
 from gradio.utils import get_space
 
 from rosa_core.assistant import MAX_QUESTION_CHARACTERS, Assistant
+from rosa_core.language.wording import LANGUAGES, catalogue
 from rosa_core.paths import ASSETS
 from rosa_core.photo.opening import MAX_PHOTO_BYTES
 from rosa_core.photo.pixels import MAX_PIXELS
 from rosa_core.speech.recording import MAX_SECONDS
 from rosa_core.ui.ask.endpoints import add_endpoints
 from rosa_core.ui.ask.held import HeldPhotos
-from rosa_core.wording import LANGUAGES, catalogue
 
 _SECTIONS = ("language", "photo", "speech", "server", "page", "status", "privacy", "sample", "strategy")
 _START = "import(new URL('rosa_api/page/main.js', document.baseURI)).then(page => page.start(JSON.parse(props.setup)));"

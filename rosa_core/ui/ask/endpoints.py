@@ -24,16 +24,16 @@ def add_endpoints(assistant: Assistant, held: HeldPhotos) -> None:
         language: str | None = None,
     ) -> dict:
         """Answer a question about a photo. Say `spoken`: `answer` may be a guess that cannot be trusted."""
-        answer = assistant.ask(held.open(photo), question, history=history or (), strategy=strategy, language=language)
+        answer = assistant.ask(held.scene(photo), question, history=history or (), strategy=strategy, language=language)
         return {"photo": photo, **answer.as_dict()}
 
     def describe(photo: str, language: str | None = None) -> dict:
         """Describe a photo in a few sentences."""
-        return {"photo": photo, **assistant.describe(held.open(photo), language=language).as_dict()}
+        return {"photo": photo, **assistant.describe(held.scene(photo), language=language).as_dict()}
 
     def read(photo: str, language: str | None = None) -> dict:
         """All the text of a photo, in reading order."""
-        reading = assistant.read(held.open(photo), language=language)
+        reading = assistant.read(held.scene(photo), language=language)
         return {"photo": photo, "text": reading.text, **asdict(reading)}
 
     for endpoint, line in ((ask, "model"), (describe, "model"), (read, "reading")):

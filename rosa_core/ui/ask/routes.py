@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 from starlette.concurrency import run_in_threadpool
@@ -20,7 +21,7 @@ from rosa_core.assistant import Assistant
 from rosa_core.errors import RosaError
 from rosa_core.paths import ASSETS
 from rosa_core.photo.opening import MAX_PHOTO_BYTES, MAX_SIDE
-from rosa_core.photo.views import View
+from rosa_core.photo.views import View, outlined
 from rosa_core.ui import limits
 from rosa_core.ui.ask.held import HeldPhotos
 from rosa_core.ui.failures import known_language, plain_failures, refusal
@@ -28,10 +29,14 @@ from rosa_core.ui.files import folder_route
 
 _PREVIEW_PIXELS = 800 * 600
 
+_Place = Annotated[float, Field(gt=-2 * MAX_SIDE, lt=2 * MAX_SIDE)]
+_Point = tuple[_Place, _Place]
+
 
 class _ViewRequest(BaseModel):
     angle: int = Field(0, ge=-360, le=360)
     crop: tuple[int, int, int, int] | None = None
+    outlines: list[tuple[_Point, _Point, _Point, _Point]] = []
 
     def view(self) -> View:
         if self.crop:
@@ -90,19 +95,19 @@ class PageRoutes:
     def _prepare(self, name: str, strategy: str | None) -> None:
         # The visitor's question will meet any failure again, and report it.
         with suppress(RosaError), plain_failures():
-            self._assistant.prepare(self._held.open(name), strategy=strategy, wanted=lambda: name in self._held)
+            self._assistant.prepare(self._held.scene(name), strategy=strategy, wanted=lambda: name in self._held)
 
     def _look(self, request: Request, _body: bytes, language: str) -> Response:
-        photo = self._held.open(request.path_params["name"])
-        return JSONResponse(asdict(self._assistant.look(photo, language=language)))
+        scene = self._held.scene(request.path_params["name"])
+        return JSONResponse(asdict(self._assistant.look(scene, language=language)))
 
     def _view(self, request: Request, body: bytes, _language: str) -> Response:
         try:
-            view = _ViewRequest.model_validate_json(body).view()
+            wanted = _ViewRequest.model_validate_json(body)
         except ValidationError:
             raise RosaError("server.bad_request") from None
-        picture = io.BytesIO()
-        self._held.open(request.path_params["name"]).render(view, _PREVIEW_PIXELS).save(picture, "JPEG", quality=85)
+        photo, picture = self._held.open(request.path_params["name"]), io.BytesIO()
+        outlined(photo, wanted.view(), wanted.outlines, _PREVIEW_PIXELS).save(picture, "JPEG", quality=85)
         return Response(picture.getvalue(), media_type="image/jpeg")
 
     def _hear(self, _request: Request, recording: bytes, language: str) -> Response:

@@ -18,9 +18,9 @@ from rosa_core.evaluation.choices import DOWNLOADS, SUBSETS
 from rosa_core.evaluation.plan import Plan
 from rosa_core.evaluation.report import write_report
 from rosa_core.evaluation.runner import Evaluation
+from rosa_core.language.wording import say
 from rosa_core.ui.evaluation.rendering import QUIETLY, data_url, note, panel, render, report_values, status
 from rosa_core.ui.failures import plain_failures
-from rosa_core.wording import say
 
 MOST_QUESTIONS = 250
 MOST_QUESTIONS_ON_A_SPACE = 3

@@ -17,11 +17,11 @@ from rosa_core.evaluation.cases import Case, Replay
 from rosa_core.evaluation.data.questions import Question
 from rosa_core.evaluation.data.vizwiz import development_names
 from rosa_core.evaluation.lines import StoredCandidate, StoredView
+from rosa_core.language.wording import say
 from rosa_core.photo.views import Photo, View
 from rosa_core.settings import Settings
 from rosa_core.ui.evaluation.rendering import QUIETLY, data_url, note, panel, render, status
 from rosa_core.ui.evaluation.shelf import Shelf
-from rosa_core.wording import say
 
 FILTERS: dict[str, Callable[[Case], bool]] = {
     "ROSA fixed it": lambda case: case.gain > 0,

@@ -14,7 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from rosa_core.wording import catalogue
+from rosa_core.language.wording import catalogue
 
 CODE_DIGITS = 8
 GUESSES_A_MINUTE = 10  # for all visitors together, since one visitor can take many addresses

@@ -14,9 +14,9 @@ import trustme
 from starlette.middleware import Middleware
 
 from rosa_core.errors import RosaError
+from rosa_core.language.wording import say
 from rosa_core.paths import DATA
 from rosa_core.ui.lan.gate import CODE_DIGITS, Gate
-from rosa_core.wording import say
 
 # In order of preference: containers and VPNs mostly take the later ones.
 _HOME_NETWORKS = tuple(map(ipaddress.ip_network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))

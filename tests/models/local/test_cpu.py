@@ -7,12 +7,12 @@ import sys
 import pytest
 import torch
 
+from benchmarks.drawing import draw_label
 from rosa_core import runtime
 from rosa_core.decoding.candidates import Prompt
 from rosa_core.models import load_model
 from rosa_core.models.local import cpu, int8
 from rosa_core.models.local.comparison import logprob_pairs, mean_gap
-from rosa_core.photo.labels import draw_label
 from rosa_core.photo.views import Photo, View
 from rosa_core.settings import Settings
 

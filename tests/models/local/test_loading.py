@@ -14,11 +14,11 @@ import torch
 from huggingface_hub import constants
 from safetensors.torch import load_file, save_file
 
+from benchmarks.drawing import draw_label
 from rosa_core.decoding.candidates import Prompt, Sampling
 from rosa_core.errors import RosaError
 from rosa_core.models import load_model
 from rosa_core.models.local.machine import Machine
-from rosa_core.photo.labels import draw_label
 from rosa_core.photo.views import Photo, View
 from rosa_core.settings import Settings
 

@@ -3,9 +3,9 @@
 import pytest
 import torch
 
+from benchmarks.drawing import draw_label
 from rosa_core.decoding.candidates import Prompt, Sampling
 from rosa_core.models.local.families import FAMILIES, UNKNOWN
-from rosa_core.photo.labels import draw_label
 from rosa_core.photo.views import Photo, View
 
 VIEWS = [View(0), View(90), View(30), View(0, (-30, -20, 30, 25))]

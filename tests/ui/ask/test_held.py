@@ -3,14 +3,14 @@ import weakref
 
 import pytest
 
-from rosa_core import RosaError
+from rosa_core import Assistant, RosaError
 from rosa_core.ui import limits
 from rosa_core.ui.ask.held import HeldPhotos
 
 
 def test_a_photo_is_freed_some_time_after_its_last_use(label):
     minutes = 0
-    held = HeldPhotos(clock=lambda: minutes * 60)
+    held = HeldPhotos(Assistant(), clock=lambda: minutes * 60)
     name = held.add(label())
     for _ in range(3):
         minutes += limits.HOLD_MINUTES - 1
@@ -25,14 +25,14 @@ def test_a_photo_is_freed_some_time_after_its_last_use(label):
 
 @pytest.mark.parametrize(("size", "room"), [(1, limits.MAX_HELD_PHOTOS), (limits.MAX_HELD_BYTES // 100, 100)])
 def test_the_oldest_files_make_room(size, room):
-    held, file = HeldPhotos(), bytes(size)
+    held, file = HeldPhotos(Assistant()), bytes(size)
     names = [held.add(file) for _ in range(room + 2)]
     assert [name in held for name in names] == [False] * 2 + [True] * room
 
 
 def test_pixels_are_bounded_and_decoded_again_when_needed(label, monkeypatch):
     monkeypatch.setattr(limits, "MAX_OPEN_PIXELS", 640 * 480)
-    held = HeldPhotos()
+    held = HeldPhotos(Assistant())
     first, second = held.add(label("ONE")), held.add(label("TWO"))
     photo = held.open(first)
     assert held.open(first) is photo
@@ -41,8 +41,20 @@ def test_pixels_are_bounded_and_decoded_again_when_needed(label, monkeypatch):
     assert held.open(first).key == photo.key
 
 
+def test_a_dropped_photo_takes_its_text_and_the_models_work_with_it(label, fake_assistant):
+    assistant = fake_assistant()
+    held = HeldPhotos(assistant)
+    name, other = held.add(label("ONE")), held.add(label("TWO"))
+    assistant.prepare(held.scene(name))
+    key, text, kept = held.open(name).key, weakref.ref(held.scene(name).document), held.scene(other).document
+    held.drop(name)
+    gc.collect()
+    assert (text(), assistant.model.forgotten) == (None, [key])
+    assert held.scene(other).document is kept
+
+
 def test_a_file_that_is_no_photo_is_not_kept():
-    held = HeldPhotos()
+    held = HeldPhotos(Assistant())
     name = held.add(b"a letter")
     with pytest.raises(RosaError, match="not a photo"):
         held.open(name)

@@ -17,18 +17,18 @@ from gradio_client import Client
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from benchmarks.drawing import draw_label
 from rosa_core.assistant import Reading
+from rosa_core.language.wording import say
 from rosa_core.paths import ASSETS
-from rosa_core.photo.finder import find_text
-from rosa_core.photo.labels import draw_label
 from rosa_core.photo.views import View
-from rosa_core.wording import say
+from rosa_core.scene import Scene
 
 START_TONE, END_TONE = [587, 880], [880, 587]
 
 
 def words_seen(photo):
-    return " ".join(line.text for line in find_text(photo).lines)
+    return " ".join(line.text for line in Scene.of(photo).glance.lines)
 
 
 def encoded(image, kind="JPEG", **options):

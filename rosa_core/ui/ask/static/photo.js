@@ -42,8 +42,8 @@ export class Photo {
     return post(`rosa_api/photos/${await this.name()}/look`);
   }
 
-  async view({ angle, crop }) {
-    return post(`rosa_api/photos/${await this.name()}/view`, JSON.stringify({ angle, crop }), { as: "blob" });
+  async view({ angle, crop }, outlines = []) {
+    return post(`rosa_api/photos/${await this.name()}/view`, JSON.stringify({ angle, crop, outlines }), { as: "blob" });
   }
 
   /** Have the server forget it, which also stops the work on it. */

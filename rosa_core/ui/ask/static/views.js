@@ -1,4 +1,4 @@
-// "How I read it": each view of the photo, with the model's guesses and their likelihoods.
+// "How I read it": the print that the answer rests on, and each view of the photo with the model's guesses and their likelihoods.
 
 import { byId, element, setPicture } from "./dom.js";
 import { language, words } from "./wording.js";
@@ -15,6 +15,9 @@ export function showViews(photo, answer) {
     const items = [...groupBy(guesses, (guess) => guess.text).values()].map(guessItem);
     return element("div", {}, element("h3", {}, title), pictures[index], element("ul", {}, ...items));
   });
+  const outlined = element("img", { alt: words("page.quote_alt") });
+  const quote = answer.quote?.split("\n").map((line) => element("p", { dir: "auto" }, line));
+  if (quote) sections.unshift(element("div", { id: "quote" }, element("h3", {}, words("page.quote")), outlined, ...quote));
   byId("views").replaceChildren(...sections);
 
   // The pictures cost the server time, so they wait until someone looks.
@@ -22,6 +25,7 @@ export function showViews(photo, answer) {
   how.hidden = how.open = false;
   how.ontoggle = () => {
     if (!how.open) return;
+    if (quote) photo.view({ angle: answer.angle, crop: null }, answer.outlines).then((blob) => setPicture(outlined, blob), () => {});
     groups.forEach(([view], index) => photo.view(view).then((blob) => setPicture(pictures[index], blob), () => {}));
   };
 }

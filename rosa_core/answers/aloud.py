@@ -1,0 +1,89 @@
+"""Print as it is read aloud: whole statements in order, each flaw named in its place, and then what to try."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rosa_core.answers.answer import Certainty, Finding
+from rosa_core.answers.asking import Asked
+from rosa_core.answers.medicine import doses_in, is_medicine
+from rosa_core.language.wording import say
+from rosa_core.language.words import clause
+from rosa_core.photo.quality import Fault
+from rosa_core.reading.document import Document, Statement
+from rosa_core.reading.lines import Flaw
+from rosa_core.scene import Scene
+
+_LEAST_LETTERS = 7
+_TOP = 8  # statements among which the title is
+_EXPLAINED = (Flaw.BLURRED, Flaw.CURVED, Flaw.SCRIPT, Flaw.LIMIT)
+
+
+def quoted(statements: Sequence[Statement]) -> str:
+    """Each statement as a sentence, after any heading that it cannot do without."""
+    said = dict.fromkeys(each for statement in statements for each in (statement.lead, statement) if each)
+    return " ".join(_sentence(each.text) for each in said)
+
+
+def whole_reading(asked: Asked, scene: Scene) -> Finding:
+    document, language = scene.document, asked.reply_language
+    lines = [line for paragraph in paragraphs(document, language) for line in paragraph.splitlines()]
+    advice = " ".join(remedies(document, scene.fault, language))
+    if not lines:
+        return Finding(Certainty.CANNOT_TELL, "", before=advice)
+    certainty = Certainty.SURE if all(each.is_clear for each in document.parts) else Certainty.UNSURE
+    title = max(document.statements[:_TOP], key=lambda each: (each.is_clear, each.height))
+    text = " ".join(map(_sentence, lines))
+    return Finding(certainty, clause(title.text), before=text, after=advice, sources=document.statements)
+
+
+def clear_part(asked: Asked, document: Document, guess: Finding, holding: Statement | None) -> Finding | None:
+    """What a photo says where much of it is flawed: the model's answer, the clear print, and that there is more."""
+    clear = [each for each in document.statements if each.is_clear and _is_worth_saying(each)]
+    if not clear:
+        return None
+    has_guess = guess.certainty != Certainty.CANNOT_TELL and not guess.quotes
+    lead = f"{guess.before} {asked.say('answer.can_read')} " if has_guess and holding not in clear else ""
+    certainty = guess.certainty if has_guess else Certainty.UNSURE
+    rest = asked.say("answer.rest_unread")
+    return Finding(certainty, before=lead + quoted(clear), after=rest, sources=tuple(clear), is_guess=True)
+
+
+def paragraphs(document: Document, language: str) -> tuple[str, ...]:
+    """A statement to a line. Empty if nothing at all could be read."""
+    if not document.statements:
+        return ()
+    of_medicine = is_medicine(document.text)
+    runs = groupby(document.parts, key=lambda part: part.paragraph)
+    return tuple("\n".join(_aloud(part, of_medicine, language) for part in run) for _, run in runs)
+
+
+def remedies(document: Document, fault: Fault | None, language: str) -> list[str]:
+    """Why print was not read, and what to try."""
+    sentences = [say(f"unread.{flaw}", language) for flaw in _EXPLAINED if flaw in document.gaps]
+    if document.statements or sentences:
+        return sentences
+    if fault in (Fault.DARK, Fault.GLARE, Fault.SMALL):
+        return [say(f"advice.{fault}", language)]
+    return [say("unread.unreadable" if document.gaps else "answer.no_text", language)]
+
+
+def _aloud(part: Statement, of_medicine: bool, language: str) -> str:
+    if part.flaw is None:
+        return part.text
+    if part.text and not _is_worth_saying(part):
+        return say("flaw.unreadable", language)
+    text = part.text
+    # A dose that may lack a digit is worse than none.
+    for figure in reversed(doses_in(text, of_medicine)):
+        text = f"{text[: figure.start]}{say('flaw.unreadable', language)}{text[figure.end :]}"
+    return f"{text} {say(f'flaw.{part.flaw}', language)}".strip()
+
+
+def _is_worth_saying(statement: Statement) -> bool:
+    """A stray letter is not, nor the stump of a word."""
+    letters = sum(map(str.isalpha, statement.text))
+    return bool(statement.figures) or letters >= (2 if statement.is_clear else _LEAST_LETTERS)
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith((":", "!", "?", ",")) else f"{clause(text)}."

@@ -1,0 +1,122 @@
+"""Saying what a thing is: the model's answer with the most prominent print, and no word twice."""
+
+from collections.abc import Sequence
+
+from rapidfuzz.distance import Levenshtein
+
+from rosa_core.answers.allergens import is_verdict
+from rosa_core.answers.answer import Certainty, Finding
+from rosa_core.answers.asking import Asked, Topic
+from rosa_core.answers.grounding import ground
+from rosa_core.answers.loops import without_loops
+from rosa_core.decoding.candidates import Candidate
+from rosa_core.decoding.selection import pool
+from rosa_core.language.figures import figures_in, without_figures
+from rosa_core.language.words import clause, is_refusal, is_yes_or_no, notions_in, words_in
+from rosa_core.reading.document import Document, Statement
+
+_WITH_LABEL = (None, Topic.IDENTITY, Topic.DISPLAY)
+_SHORT = 12  # words of a statement or a name
+_LABEL_WORDS = 14
+_PROMINENT = 0.3  # of the tallest print
+_TITLE = 0.6
+_SAME_WORD = 0.7  # of its letters
+
+
+def with_label(
+    text: str,
+    rival: str | None,
+    candidates: Sequence[Candidate],
+    certainty: Certainty,
+    asked: Asked,
+    document: Document,
+    holding: Statement | None,
+) -> Finding:
+    """A short statement that holds the answer is said whole, in place of the part of it that the model picked."""
+    whole = holding if holding and holding.is_clear and len(holding.words) <= _SHORT else None
+    said = clause(whole.text) if whole else text
+    more = label(asked, document, said, avoid=whole)
+    sources = tuple(each for each in document.statements if each is holding or each in more)
+    if whole and certainty == Certainty.SURE and asked.topic == Topic.IDENTITY:
+        return Finding(
+            certainty, before=asked.say("answer.sure", answer=_joined(sources)), sources=sources, is_guess=True
+        )
+    also = _also_printed(candidates, asked, document, " ".join([said, *(each.text for each in more)]))
+    key = "answer.rival" if rival and not (whole or also or more) else f"answer.{certainty}"
+    before = _with_also(asked.say(key, answer=said, rival=rival), also, asked)
+    return Finding(certainty, before=before, after=label_sentence(asked, more), sources=sources, is_guess=True)
+
+
+def fuller_name(named: Candidate, short: Finding, short_text: str, asked: Asked, document: Document) -> Finding:
+    """The brand, the name and the kind of thing, in place of a short answer, if most of it is in the print."""
+    text = clause(without_loops(named.text, finished=True)[0])
+    words = [word for word in words_in(text) if notions_in(word)]
+    printed = {word for each in document.statements for word in each.words}
+    # Real print is often cut, or misread by a letter, which the model makes up for.
+    seen = {
+        word for word in words if any(Levenshtein.normalized_similarity(word, each) >= _SAME_WORD for each in printed)
+    }
+    known = set(words_in(short_text)) if short.certainty != Certainty.CANNOT_TELL else set()
+    is_name = named.finished and len(set(words)) == len(words) <= _SHORT and is_harmless(text, document)
+    if not (is_name and seen - known and 2 * len(seen) >= len(words)):
+        return short
+    more = label(asked, document, text)
+    is_lost = (
+        known
+        and not known & set(words)
+        and is_harmless(short_text, document)
+        and ground(short_text, document).statement
+    )
+    also = [short_text] if is_lost and not any(known <= set(each.words) for each in more) else []
+    before = _with_also(asked.say("answer.unsure", answer=text), also, asked)
+    return Finding(
+        Certainty.UNSURE, before=before, after=label_sentence(asked, more), sources=tuple(more), is_guess=True
+    )
+
+
+def label(asked: Asked, document: Document, said: str, avoid: Statement | None = None) -> list[Statement]:
+    """The most prominent clear statements that add to what was said, in reading order."""
+    known, chosen = set(words_in(said)), list[Statement]()
+    for each in sorted(document.statements, key=lambda each: -each.height) if asked.topic in _WITH_LABEL else ():
+        has_words = any(len(word) > 2 and word.isalpha() for word in words_in(without_figures(each.text)))
+        is_quotable = each.is_clear and not each.lead and each is not avoid and _is_prominent(each, document)
+        is_title = not each.figures and each.height >= _TITLE * document.tallest
+        is_quotable &= asked.topic is not None or is_title  # the print around another question may pass for its answer
+        fits = sum(len(one.words) for one in (*chosen, each)) <= _LABEL_WORDS
+        if is_quotable and has_words and fits and 2 * len(set(each.words) - known) > len(set(each.words)):
+            chosen.append(each)
+            known |= set(each.words)
+    return [each for each in document.statements if each in chosen]
+
+
+def label_sentence(asked: Asked, statements: Sequence[Statement]) -> str:
+    return asked.say("answer.label", text=_joined(statements)) if statements else ""
+
+
+def is_harmless(text: str, document: Document) -> bool:
+    """Whether a model's words may be added to an answer with no check of their own."""
+    return not (figures_in(text) or is_verdict(text) or is_refusal(text) or ground(text, document).against)
+
+
+def _also_printed(candidates: Sequence[Candidate], asked: Asked, document: Document, said: str) -> list[str]:
+    """Other names that the model and the recogniser both read, in print that is too flawed to be quoted."""
+    known, also = set(words_in(said)), []
+    for text in (clause(entry.best.text) for entry in pool(candidates) if asked.topic in _WITH_LABEL):
+        is_new = not known & set(words_in(text)) and not is_yes_or_no(text) and is_harmless(text, document)
+        if is_new and (holding := ground(text, document).statement) and _is_prominent(holding, document):
+            also.append(text)
+            known |= set(words_in(text))
+    return also[:2]
+
+
+def _with_also(sentence: str, also: Sequence[str], asked: Asked) -> str:
+    return f"{sentence} {asked.say('answer.also', words=', '.join(also))}" if also else sentence
+
+
+def _is_prominent(statement: Statement, document: Document) -> bool:
+    return statement.height >= _PROMINENT * document.tallest and len(statement.words) <= _SHORT
+
+
+def _joined(statements: Sequence[Statement]) -> str:
+    """With full stops between them, so that the end of one is not heard as the start of the next."""
+    return ". ".join(clause(each.text) for each in statements)

@@ -1,0 +1,73 @@
+"""Who gets the cores and the model next."""
+
+import itertools
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import copy_context
+from enum import IntEnum
+from multiprocessing.pool import ThreadPool
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Urgency(IntEnum):
+    QUESTION = 0
+    PREPARATION = 1
+    BACKGROUND = 2
+
+
+class WaitingLine:
+    """A lock that goes to the most urgent waiter, and among equals to the first."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._tickets = itertools.count()
+        self._waiting: set[tuple[Urgency, int]] = set()
+        self._busy = False
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    @contextmanager
+    def turn(self, urgency: Urgency) -> Iterator[None]:
+        with self._changed:
+            ticket = (urgency, next(self._tickets))
+            self._waiting.add(ticket)
+            try:
+                self._changed.wait_for(lambda: not self._busy and ticket == min(self._waiting))
+                self._busy = True
+            finally:
+                self._waiting.remove(ticket)
+                self._changed.notify_all()
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._busy = False
+                self._changed.notify_all()
+
+
+def on_brief_thread(work: Callable[[], T]) -> T:
+    """Do the work on a thread that ends with it. The context goes along, since ZeroGPU finds the visitor in it.
+
+    OpenMP keeps a team for each thread that has called torch, until that thread ends. Once the teams outnumber the
+    cores, they sleep between operations and every answer takes over half as long again.
+    """
+    with ThreadPool(1) as pool:  # unlike an executor, it does not hold up Ctrl-C
+        return pool.apply(copy_context().run, (work,))
+
+
+def without_new_team(work: Callable[[], T]) -> T:
+    """The main thread's team serves a script; a server's many threads must leave none behind."""
+    return work() if threading.current_thread() is threading.main_thread() else on_brief_thread(work)
+
+
+class Readers:
+    """How many photos are read at once, which bounds memory. A glance never waits for a whole page."""
+
+    def __init__(self) -> None:
+        at_once = max(1, min(2, (os.cpu_count() or 1) // 4))
+        self.glances, self.pages = threading.Semaphore(at_once), threading.Semaphore(at_once)

@@ -1,0 +1,44 @@
+import threading
+from contextvars import ContextVar
+
+import pytest
+
+from rosa_core import RosaError
+from rosa_core.scheduling import Urgency, WaitingLine, on_brief_thread, without_new_team
+
+
+def test_the_main_thread_does_its_own_work_and_others_hand_it_on():
+    assert without_new_team(threading.current_thread) is threading.main_thread()
+    caller, worker = on_brief_thread(lambda: (threading.current_thread(), without_new_team(threading.current_thread)))
+    worker.join(10)
+    assert worker is not caller
+    assert not worker.is_alive()
+
+
+def test_context_and_errors_travel():
+    visitor = ContextVar("visitor")
+    visitor.set("someone")
+
+    def fail():
+        raise RosaError("photo.missing", path=visitor.get())
+
+    with pytest.raises(RosaError, match="someone"):
+        on_brief_thread(fail)
+
+
+def test_a_question_goes_before_work_that_has_waited_longer():
+    line, order, threads = WaitingLine(), [], []
+
+    def work(urgency):
+        with line.turn(urgency):
+            order.append(urgency)
+
+    with line.turn(Urgency.BACKGROUND):
+        for urgency in reversed(Urgency):
+            threads.append(threading.Thread(target=work, args=[urgency]))
+            threads[-1].start()
+            while len(line) < len(threads):
+                threads[-1].join(0.001)
+    for thread in threads:
+        thread.join()
+    assert order == list(Urgency)
