@@ -3,7 +3,7 @@
 Not finding a word is no proof that it is absent, so only a claim that the print makes itself can reassure.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rosa_core.answers.answer import Certainty, Finding
@@ -27,7 +27,7 @@ _TAKES_IN = {
 }
 _DIETS = ("vegetarian", "vegan")
 _LONG_LIST = 8  # words, from which the members are picked out
-_NOT_SAFETY = (Topic.EXPIRY, Topic.COOKING, Topic.STORAGE, Topic.READ, Topic.PRICE, Topic.MOST, Topic.TIMING)
+_NOT_SAFETY = (Topic.COOKING, Topic.STORAGE, Topic.READ, Topic.PRICE, Topic.MOST, Topic.TIMING)
 
 
 @dataclass(frozen=True)
@@ -40,96 +40,95 @@ class _Mention:
 
 def is_about_safety(asked: Asked) -> bool:
     """Whether a yes or a no could harm. "Is this chicken or fish?" only asks what it is."""
-    if asked.says("question.allergens"):
+    names_allergen, says = bool(_groups_in(asked.text, asked.language)), asked.says
+    if says("question.allergens"):
         return True
-    is_dose = asked.topic == Topic.DOSE and bool(
-        figures_in(asked.text) or ages_in(asked.text)
-    )  # "Can I give her 10 mL?"
-    if asked.topic in _NOT_SAFETY or is_dose:
+    if asked.topic == Topic.EXPIRY:  # "Is this milk still safe?"
         return False
-    if asked.says("question.allergy") or (asked.is_yes_or_no and asked.says("question.safety")):
+    if names_allergen and (says("question.allergy") or (asked.is_yes_or_no and says("question.safety"))):
         return True
-    is_closed = asked.is_yes_or_no or not asked.says("question.which")
-    is_choice = asked.says("question.either") and not asked.says("question.holding")
-    return (
-        bool(_groups_in(asked.text, asked.language)) and is_closed and not is_choice and asked.topic != Topic.IDENTITY
-    )
+    if asked.topic == Topic.DOSE:  # "Can I take it with wine?" is, and "Can I give her 10 mL?" asks for the dose
+        return asked.is_yes_or_no and says("question.safety") and not (figures_in(asked.text) or ages_in(asked.text))
+    if asked.topic in _NOT_SAFETY:
+        return False
+    if says("question.allergy") or (asked.is_yes_or_no and says("question.safety")):
+        return True
+    is_choice = says("question.either") or (says("question.which") and not asked.is_follow_up)
+    return names_allergen and asked.topic in (None, Topic.INGREDIENTS) and (says("question.holding") or not is_choice)
+
+
+def may_guess(asked: Asked) -> bool:
+    """Whether a model's yes or no may be passed on, however the question was put."""
+    return not (_groups_in(asked.text) or asked.says("question.safety"))
 
 
 def is_verdict(text: str) -> bool:
     """Whether a model's text says what a thing is free of, holds or is fit for."""
-    speaks_of = bool(_groups_in(text)) or any(
-        cues(f"synonyms.{name}").occur_in(text) for name in ("sugar", "alcohol", "caffeine")
-    )
-    is_claim = any(cues(key).occur_in(text) for key in ("words.negation", "words.negation_after", "print.contains"))
-    is_diet = any(cues(f"allergens.{diet}").occur_in(text) for diet in _DIETS)
-    return (speaks_of and is_claim) or is_diet or cues("words.verdict").occur_in(text)
+
+    def says(*keys: str) -> bool:
+        return any(cues(key).occur_in(text) for key in keys)
+
+    speaks_of = bool(_groups_in(text)) or says("synonyms.sugar", "synonyms.alcohol", "synonyms.caffeine")
+    is_claim = says("words.negation", "words.negation_after", "print.contains")
+    return (speaks_of and is_claim) or says("words.verdict", *(f"allergens.{diet}" for diet in _DIETS))
 
 
 def find_safety(asked: Asked, document: Document) -> Finding:
-    groups = _groups_in(asked.text, asked.language)
-    if not groups and asked.says("question.allergens"):
-        groups = [name for name in names_in("allergens") if name not in (*_DIETS, "meat", "pork")]
-        thing = asked.say("safety.allergens")
-    elif groups:
-        spans = [
-            span
-            for group in groups
-            for key in ("allergens", "members")
-            for span in cues(f"{key}.{group}", asked.language).spans(asked.text)
-        ]
-        thing = _listed(asked, [asked.text[start:end].lower() for start, end in sorted(spans)])
-        thing = asked.say(f"safety.{groups[0]}") if groups[0] in _DIETS else thing
-    else:
+    named = _groups_in(asked.text, asked.language)
+    if not named and not asked.says("question.allergens"):
         return _other_safety(asked, document)
-
+    groups = named or [name for name in names_in("allergens") if name not in (*_DIETS, "meat", "pork")]
     mentions = [each for statement in document.statements for each in _mentions(statement, groups, asked)]
-    present = [each for each in mentions if not each.is_denied]
     claims = [each for each in mentions if each.is_denied and each.is_what_was_asked and each.statement.is_clear]
-    if present:
+    if present := [each for each in mentions if not each.is_denied]:
         return _present(asked, present, claims)
-    if claims and _covers(groups, claims):
-        declared = [each for each in document.statements if _declares(each) and each.is_clear]
-        quotes = _in_order(document, [*(each.statement for each in claims), *declared])
-        return Finding(Certainty.SURE, claims[0].statement.text, quotes, before=asked.say("answer.label_says"))
-    has_list = any(cues("names.ingredients").occur_in(each.text) for each in document.statements)
-    sentences = (
-        asked.say("safety.none_of_many" if thing.endswith("s") else "safety.none_of_one", thing=thing),
-        asked.say("safety.offer" if has_list else "missing.ingredients"),
-    )
-    return Finding(Certainty.CANNOT_TELL, "", before=" ".join(sentences))
+    # A claim about one allergen does not answer for another.
+    if claims and all(any(group in _groups_in(each.word) for each in claims) for group in groups):
+        claimed = [each.statement for each in claims]
+        quotes = tuple(each for each in document.statements if each in claimed or (_declares(each) and each.is_clear))
+        return Finding(Certainty.SURE, claimed[0].text, quotes, before=asked.say("answer.label_says"))
+    thing = _as_asked(asked, named)
+    not_found = asked.say("safety.none_of_many" if thing.endswith("s") else "safety.none_of_one", thing=thing)
+    offer = asked.say("safety.offer" if cues("names.ingredients").occur_in(document.text) else "missing.ingredients")
+    return Finding(Certainty.CANNOT_TELL, "", before=f"{not_found} {offer}")
 
 
 def _groups_in(text: str, language: str | None = None) -> list[str]:
-    return [
-        name
-        for name in names_in("allergens")
-        if any(
-            cues(f"{key}.{name}", language).occur_in(cues(f"not_members.{name}").blanked(text))
-            for key in ("allergens", "members")
-        )
-    ]
+    return [group for group in names_in("allergens") if _spans(text, group, language)]
 
 
-def _mentions(statement: Statement, groups: Sequence[str], asked: Asked) -> Iterator[_Mention]:
+def _spans(text: str, group: str, language: str | None = None) -> list[tuple[int, int]]:
+    """Where the text names the allergen or one of its members."""
+    plain = cues(f"not_members.{group}").blanked(text)
+    spans = {span for key in ("allergens", "members") for span in cues(f"{key}.{group}", language).spans(plain)}
+    return _joined(sorted(spans))
+
+
+def _as_asked(asked: Asked, groups: Sequence[str]) -> str:
+    """What was looked for, in the question's own words."""
+    if not groups or groups[0] in _DIETS:
+        return asked.say(f"safety.{groups[0] if groups else 'allergens'}")
+    spans = sorted(span for group in groups for span in _spans(asked.text, group, asked.language))
+    return _listed(asked, [asked.text[start:end].lower() for start, end in spans])
+
+
+def _mentions(statement: Statement, groups: Sequence[str], asked: Asked) -> list[_Mention]:
     text, lead = statement.text, statement.lead.text if statement.lead else ""
-    related = {other for group in groups for other in (group, *_TAKES_IN.get(group, ()))}
     is_warning = cues("print.may_contain").occur_in(f"{lead} {text}")
-    if "peanuts" in groups and is_warning:
+    related = {other for group in groups for other in (group, *_TAKES_IN.get(group, ()))}
+    if "peanuts" in groups and is_warning:  # "may contain nuts" is meant to cover them
         related.add("nuts")
-    for group in sorted(related):
-        plain = cues(f"not_members.{group}").blanked(text)
-        names = cues(f"allergens.{group}").spans(plain)
-        for start, end in _joined(sorted({*names, *cues(f"members.{group}").spans(plain)})):
-            negated = _is_denied(f"{lead} {text[:start]}", text[end:]) and not is_warning
-            is_named = any(start <= first < end for first, _ in names) and group in groups
-            if group in _DIETS and (start, end) in names:  # "suitable for vegans" reassures, and "not suitable" warns
-                negated = not is_negated(f"{lead} {text[:start]}", "")
-                if not is_named:
-                    continue
-            yield _Mention(
-                statement, text[start:end], negated, is_named or text[start:end].lower() in asked.text.lower()
-            )
+    mentions = []
+    for (start, end), group in sorted((span, group) for group in related for span in _spans(text, group)):
+        word, before, after = text[start:end], f"{lead} {text[:start]}", text[end:]
+        is_own_name = cues(f"allergens.{group}").occur_in(word)
+        if group in _DIETS and is_own_name:  # "suitable for vegans" reassures, and "not suitable" warns
+            is_denied = not is_negated(before, "")
+        else:
+            is_denied = _is_denied(before, after) and not is_warning
+        is_asked = (is_own_name and group in groups) or word.lower() in asked.text.lower()
+        mentions.append(_Mention(statement, word, is_denied, is_asked))
+    return mentions
 
 
 def _joined(spans: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -163,37 +162,25 @@ def _shares_free(after: str) -> bool:
     return rest != after and is_negated("", rest.replace(",", " "))
 
 
-def _covers(groups: Sequence[str], claims: Sequence[_Mention]) -> bool:
-    """A claim about one allergen does not answer for another."""
-    return all(any(group in _groups_in(each.word) for each in claims) for group in groups)
-
-
 def _present(asked: Asked, present: Sequence[_Mention], claims: Sequence[_Mention]) -> Finding:
     """Short statements are said whole. From a long list, or from print that is not whole, only the words."""
-    statements = list(dict.fromkeys(each.statement for each in (*present, *claims)))
-    listed = [
-        each for each in statements if len(each.words) > _LONG_LIST and not _declares(each) and each.text.count(",") > 2
-    ]
-    whole = tuple(each for each in statements if each.is_whole and each not in listed)
-    if listed or any(map(_declares, whole)):  # a product's name adds nothing to those
-        whole = tuple(each for each in whole if _declares(each) or any(each is claim.statement for claim in claims))
-    words = list(
-        {
-            each.word.lower(): each for each in sorted(present, key=lambda each: each.statement.text.find(each.word))
-        }.values()
-    )
-    sentences = []
-    if named := [each.word.lower() for each in words if each.statement in listed]:
-        sentences.append(asked.say("safety.ingredients_name", words=_listed(asked, named)))
-    elif not whole:
-        sentences.append(asked.say("safety.in_part", words=_listed(asked, [each.word.lower() for each in words])))
-    if whole:
-        sentences.append(asked.say("answer.label_says"))
-    is_sure = not claims and any(each.statement.is_clear for each in present)
-    text = _listed(asked, named) if named else whole[0].text if whole else words[0].word
-    return Finding(
-        Certainty.SURE if is_sure else Certainty.UNSURE, text, whole, " ".join(sentences), sources=tuple(listed)
-    )
+    holding = list(dict.fromkeys(each.statement for each in present))
+    lists = [each for each in holding if _is_long_list(each)]
+    whole = [each for each in holding if each.is_whole and each not in lists]
+    if lists or any(map(_declares, whole)):  # a product's name adds nothing to those
+        whole = list(filter(_declares, whole))
+    quotes = tuple(dict.fromkeys([*whole, *(each.statement for each in claims)]))
+
+    words = _listed(asked, [each.word.lower() for each in present if each.statement in lists or not lists])
+    key = "safety.ingredients_name" if lists else "" if whole else "safety.in_part"
+    sentences = [asked.say(key, words=words) if key else "", asked.say("answer.label_says") if quotes else ""]
+    certainty = Certainty.SURE if not claims and any(each.is_clear for each in holding) else Certainty.UNSURE
+    text = words if key else whole[0].text
+    return Finding(certainty, text, quotes, " ".join(filter(None, sentences)), sources=tuple(lists))
+
+
+def _is_long_list(statement: Statement) -> bool:
+    return len(statement.words) > _LONG_LIST and statement.text.count(",") > 2 and not _declares(statement)
 
 
 def _other_safety(asked: Asked, document: Document) -> Finding:
@@ -210,10 +197,6 @@ def _declares(statement: Statement) -> bool:
     is_list = cues("names.ingredients").begin(statement.text)
     declares = cues("print.contains").occur_in(statement.text) or cues("print.may_contain").occur_in(statement.text)
     return declares and not is_list and bool(_groups_in(statement.text))
-
-
-def _in_order(document: Document, statements: Sequence[Statement]) -> tuple[Statement, ...]:
-    return tuple(each for each in document.statements if each in statements)
 
 
 def _listed(asked: Asked, words: Sequence[str]) -> str:

@@ -94,6 +94,10 @@ class Asked:
         return any(map(opening.begin, parts)) and not any(map(cues("question.which", self.language).begin, parts))
 
     @property
+    def is_follow_up(self) -> bool:
+        return cues("words.follow_up", self.language).begin(self.text)
+
+    @property
     def is_about_print(self) -> bool:
         return self.says("question.print") or self.topic not in (None, Topic.IDENTITY, Topic.APPEARANCE, Topic.AMOUNT)
 
@@ -111,7 +115,7 @@ class Asked:
 def understand(question: str, earlier: Sequence[str], language: str, meaning: Meaning) -> Asked:
     """A follow-up that names no topic of its own, such as "And for children?", keeps the last one."""
     asked = replace(_understood(question, language, meaning), is_first=not earlier)
-    if earlier and asked.topic in (None, Topic.AMOUNT) and cues("words.follow_up", asked.language).begin(question):
+    if earlier and asked.topic in (None, Topic.AMOUNT) and asked.is_follow_up:
         return replace(asked, topic=understand(earlier[-1], earlier[:-1], language, meaning).topic)
     return asked
 

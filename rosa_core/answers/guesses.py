@@ -6,7 +6,7 @@ from dataclasses import replace
 from rapidfuzz.distance import Levenshtein
 
 from rosa_core.answers import naming
-from rosa_core.answers.allergens import is_verdict
+from rosa_core.answers.allergens import is_verdict, may_guess
 from rosa_core.answers.answer import Certainty, Evidence, Finding
 from rosa_core.answers.asking import Asked, Topic
 from rosa_core.answers.grounding import Grounding, ground, is_read
@@ -29,6 +29,8 @@ def vetted(evidence: Evidence, text: str, asked: Asked, document: Document, grou
     statement, figures = grounding.statement, figures_in(text)
     if statement and statement.is_clear:
         return evidence
+    if evidence.yes_or_no and not may_guess(asked):
+        return replace(evidence, baseless=True)
     if _counts_things(figures, asked, document):
         return replace(evidence, number_unconfirmed=False)
     if is_verdict(text) or doses_in(text, is_medicine(f"{asked.text}\n{document.text}")):

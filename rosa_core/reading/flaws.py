@@ -28,7 +28,7 @@ _MIXED_SCRIPTS = regex.compile(r"\p{Latin}(?![µμΩ])\p{Greek}|(?![µμΩ])\p{G
 
 
 def inspected(photo: Photo, line: Line) -> Line | None:
-    """The line with its flaw, the width of its strokes, and its fractions put right; None for a rule or a row of stars."""
+    """The line with its flaw and its strokes' width, and its figures put right; None for a rule or a row of stars."""
     ink = Ink(photo, line)
     if not any(map(str.isalnum, line.text)) and (
         line.text or ink.is_pattern or (len(ink.letters) < 2 and line.length > 6)

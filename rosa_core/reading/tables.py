@@ -109,28 +109,20 @@ def _heading_over(cell: Cell, header: Record) -> Cell | None:
 def _is_header(header: Record, rows: Sequence[Record]) -> bool:
     """A first row of words may be no more than a first row, so something must set it apart."""
     texts, first = [cell.text for cell in header.cells], rows[0].cells
-    names_columns = cues("words.column").occur_in(" ".join(texts[-2:] if len(texts) > 2 else texts[-1:]))
-    if len(texts) == 1:
-        return (
-            names_columns
-            and not figures_in(texts[0])
-            and len(rows) > 1
-            and not header.cells[0].boxes[0].shares_column(first[0].boxes[0])
-        )
-    if any(text.endswith(":") for text in texts[:-1]) and not all(text.endswith(":") for text in texts):
+    names_columns = cues("words.column").occur_in(" ".join(texts[1:] or texts))
+    if len(texts) == 1:  # as "% Daily Value" stands alone over the last column
+        is_over_names = header.cells[0].boxes[0].shares_column(first[0].boxes[0])
+        return names_columns and len(rows) > 1 and not (is_over_names or figures_in(texts[0]))
+    colons = [text.endswith(":") for text in texts]
+    if colons[0] and not all(colons):
         return False
     values = sum(is_value(cell.text) for cell in first)
     if values == len(first) == len(texts) or (values > 1 and not figures_in(texts[0])) or (values and names_columns):
         return True
-    stroke, plain = (
-        median(box.line.stroke for row in part for cell in row.cells for box in cell.boxes) for part in ([header], rows)
-    )
-    in_capitals = all(text.isupper() for text in texts) and not any(
-        cell.text.isupper() for cell in first if not is_value(cell.text)
-    )
-    stands_out = stroke > _BOLD * plain > 0 or (in_capitals and not values)
-    return (
-        (stands_out or all(text.endswith(":") for text in texts))
-        and len(first) == len(texts)
-        and not figures_in(" ".join(texts))
-    )
+    in_capitals = all(map(str.isupper, texts)) and not values and not any(cell.text.isupper() for cell in first)
+    stands_out = _stroke([header]) > _BOLD * _stroke(rows) > 0 or in_capitals or all(colons)
+    return stands_out and len(first) == len(texts) and not figures_in(" ".join(texts))
+
+
+def _stroke(records: Sequence[Record]) -> float:
+    return median(box.line.stroke for record in records for cell in record.cells for box in cell.boxes)

@@ -39,11 +39,7 @@ def goes_on(above: Sequence[Box], below: Sequence[Box], is_apart: bool, width: f
     if dangles(text):
         # Losing a "not" is worse than joining too much, so only a greeting's comma ends at a gap.
         return not is_apart or text[-1].isalpha() or following[0].islower()
-    if any(
-        figure.start < len(text) < figure.end
-        for figure in figures_in(f"{text} {following}")
-        if figure.kind in _SPLIT_KINDS
-    ):
+    if _splits_figure(text, following):
         return not is_apart
     if _NAMED.match(following) or (is_instruction(following) and following[0].isupper()):
         return False
@@ -72,20 +68,21 @@ def row_goes_on(over: Sequence[str], below: Sequence[str], columns: int) -> bool
         return True
     if len(below) < columns:
         return all(text[:1].islower() or cues("words.linking").begin(text) for text in below)
-    return (
-        any(is_open)
-        and not is_value(below[-1])
-        and not all(text.istitle() or (text[1:].islower() and text[0].isupper()) for text in below)
-    )
+    starts_afresh = is_value(below[-1]) or all(text[:1].isupper() and not text.isupper() for text in below)
+    return any(is_open) and not starts_afresh
 
 
 def runs_over(text: str, following: str) -> bool:
     """Whether a sentence goes on at the top of the next column."""
-    return (
-        len(text.split()) > 2
-        and not ends_sentence(text)
-        and (following[:1].islower() or (dangles(text) and text[-1].isalpha()))
-    )
+    is_unfinished = len(text.split()) > 2 and not ends_sentence(text)
+    return is_unfinished and (following[:1].islower() or (dangles(text) and text[-1].isalpha()))
+
+
+def _splits_figure(text: str, following: str) -> bool:
+    """As a line that ends in "7" does, before one that starts with "February"."""
+    last = " ".join(text.split()[-3:])
+    figures = figures_in(f"{last} {following}")
+    return any(each.start < len(last) < each.end and each.kind in _SPLIT_KINDS for each in figures)
 
 
 def _is_running(text: str) -> bool:

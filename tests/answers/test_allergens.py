@@ -17,6 +17,10 @@ PLAIN = "Ingredients: buckwheat, coconut milk, nutmeg, cocoa butter, eggplant, r
         ([PESTO], "I'm coeliac, is this all right?", "The ingredients name barley malt."),
         ([PESTO], "Is it vegan?", "The ingredients name whey."),
         ([PESTO], "Any nuts or milk?", "The ingredients name cashews and whey."),
+        ([PESTO], "What about nuts?", "The ingredients name cashews."),
+        ([PESTO], "Which nuts are in it?", "The ingredients name cashews."),
+        ([PESTO], "Is this microwave meal nut free?", "The ingredients name cashews."),
+        ([PESTO], "Can I give it to my son with his nut allergy?", "The ingredients name cashews."),
         (["May contain nuts."], "Are there peanuts in it?", "The label says: May contain nuts."),
         (["Contains gluten.", "Sugar free"], "Is it gluten free?", "The label says: Contains gluten."),
         (["Not gluten free"], "Is it gluten free?", "The label says: Not gluten free."),
@@ -67,6 +71,11 @@ def test_a_claim_that_the_list_belies_is_not_said_alone():
 @pytest.mark.parametrize("guess", ["Gluten free", "Gluten free bread", "Vegan loaf", "Safe to eat"])
 def test_a_verdict_does_not_slip_out_as_a_name(guess):
     assert guess not in saying(guess).ask(Printed("Contains gluten.", "Sugar free"), "What kind is this?").spoken
+
+
+@pytest.mark.parametrize("question", ["What do you reckon, peanuts or not", "How about for diabetics, who can have it"])
+def test_however_it_is_put_no_yes_or_no_is_passed_on(question):
+    assert saying("No").ask(Printed("Oat bar"), question).certainty == "cannot_tell"
 
 
 def test_spanish():

@@ -20,6 +20,7 @@ def heard(scene, question, guess="24", **options):
     ("question", "reply"),
     [
         ("How many should I take?", f"{ADULTS} {CHILDREN} {LIMIT}"),
+        ("How many of these allergy tablets do adults take?", ADULTS),
         ("How many for an adult?", ADULTS),
         ("How much can my 8 year old have?", CHILDREN),
         ("Can I give this to a 3 year old?", BABIES),
