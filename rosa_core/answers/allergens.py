@@ -119,7 +119,7 @@ def _mentions(statement: Statement, groups: Sequence[str], asked: Asked) -> list
     if "peanuts" in groups and is_warning:  # "may contain nuts" is meant to cover them
         related.add("nuts")
     mentions = []
-    for (start, end), group in sorted((span, group) for group in related for span in _spans(text, group)):
+    for (start, end), group in sorted((span, each) for each in related for span in _spans(text, each)):
         word, before, after = text[start:end], f"{lead} {text[:start]}", text[end:]
         is_own_name = cues(f"allergens.{group}").occur_in(word)
         if group in _DIETS and is_own_name:  # "suitable for vegans" reassures, and "not suitable" warns

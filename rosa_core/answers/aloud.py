@@ -39,7 +39,7 @@ def whole_reading(asked: Asked, scene: Scene) -> Finding:
 def clear_part(asked: Asked, document: Document, guess: Finding, holding: Statement | None) -> Finding | None:
     """What a photo says where much of it is flawed: the model's answer, the clear print, and that there is more."""
     clear = [each for each in document.statements if each.is_clear and _is_worth_saying(each)]
-    if not clear:
+    if sum(len(each.words) for each in clear) < 2:
         return None
     has_guess = guess.certainty != Certainty.CANNOT_TELL and not guess.quotes
     lead = f"{guess.before} {asked.say('answer.can_read')} " if has_guess and holding not in clear else ""

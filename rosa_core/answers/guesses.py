@@ -16,7 +16,7 @@ from rosa_core.decoding.candidates import Candidate
 from rosa_core.decoding.selection import pool
 from rosa_core.language.figures import Figure, Kind, figures_in, without_figures
 from rosa_core.language.normaliser import normalise
-from rosa_core.language.words import clause, is_yes_or_no, notions_in, sentences_in, words_in
+from rosa_core.language.words import clause, ends_sentence, is_yes_or_no, notions_in, sentences_in, words_in
 from rosa_core.reading.document import Document
 
 _RIVAL_SHARE = 0.5  # of the winner's pooled probability
@@ -43,12 +43,17 @@ def vetted(evidence: Evidence, text: str, asked: Asked, document: Document, grou
         return replace(evidence, baseless=not (statement.is_whole or is_name) or evidence.baseless)
     if is_name and all(is_read(figure, document.statements) for figure in figures):
         return evidence
-    return replace(evidence, baseless=not may_give_unread(evidence, document))
+    return replace(evidence, baseless=not may_give_unread(evidence, asked, document))
 
 
-def may_give_unread(evidence: Evidence, document: Document) -> bool:
+def may_give_unread(evidence: Evidence, asked: Asked, document: Document) -> bool:
     """Handwriting and other scripts are beyond the recogniser, so there agreeing views may answer."""
-    has_unread = bool(document.gaps) or not any(each.figures and each.is_clear for each in document.statements)
+    is_display = asked.topic in (Topic.DISPLAY, Topic.TEMPERATURE) and not any(
+        each.figures for each in document.statements
+    )
+    has_unread = bool(document.gaps) or not document.statements or is_display
+    if not evidence.number_unconfirmed:  # a name may also stand in print that was read in part
+        has_unread |= not all(each.is_whole for each in document.statements)
     likelihood = evidence.share if evidence.probability is None else evidence.probability
     return has_unread and evidence.agreement > 0 and likelihood >= _LIKELY and not evidence.baseless
 
@@ -102,7 +107,8 @@ def free_text(candidate: Candidate, asked: Asked, document: Document) -> Finding
 
     sentences = sentences_in(text)
     kept = " ".join(filter(may_be_said, sentences))
-    if not kept:
+    is_broken_off = not candidate.finished and text == " ".join(candidate.text.split()) and not ends_sentence(text)
+    if not kept or is_broken_off:
         return Finding(Certainty.CANNOT_TELL, text, before=asked.say("answer.cannot_tell"))
     said = [asked.say("answer.impression"), asked.say("answer.sure", answer=clause(kept))]
     if kept != " ".join(sentences):

@@ -11,15 +11,17 @@ from rosa_core.answers.grounding import ground
 from rosa_core.answers.loops import without_loops
 from rosa_core.decoding.candidates import Candidate
 from rosa_core.decoding.selection import pool
+from rosa_core.language.cues import cues
 from rosa_core.language.figures import figures_in, without_figures
 from rosa_core.language.words import clause, is_refusal, is_yes_or_no, notions_in, words_in
 from rosa_core.reading.document import Document, Statement
+from rosa_core.reading.layout import is_instruction
 
 _WITH_LABEL = (None, Topic.IDENTITY, Topic.DISPLAY)
 _SHORT = 12  # words of a statement or a name
 _LABEL_WORDS = 14
 _PROMINENT = 0.3  # of the tallest print
-_TITLE = 0.6
+_TITLE = 0.7
 _SAME_WORD = 0.7  # of its letters
 
 
@@ -58,7 +60,8 @@ def fuller_name(named: Candidate, short: Finding, short_text: str, asked: Asked,
     }
     known = set(words_in(short_text)) if short.certainty != Certainty.CANNOT_TELL else set()
     is_name = named.finished and len(set(words)) == len(words) <= _SHORT and is_harmless(text, document)
-    if not (is_name and seen - known and 2 * len(seen) >= len(words)):
+    garbles_it = known & set(words) and not known <= set(words)
+    if garbles_it or not (is_name and seen - known and 2 * len(seen) >= len(words)):
         return short
     more = label(asked, document, text)
     is_lost = (
@@ -77,13 +80,10 @@ def fuller_name(named: Candidate, short: Finding, short_text: str, asked: Asked,
 def label(asked: Asked, document: Document, said: str, avoid: Statement | None = None) -> list[Statement]:
     """The most prominent clear statements that add to what was said, in reading order."""
     known, chosen = set(words_in(said)), list[Statement]()
-    for each in sorted(document.statements, key=lambda each: -each.height) if asked.topic in _WITH_LABEL else ():
-        has_words = any(len(word) > 2 and word.isalpha() for word in words_in(without_figures(each.text)))
-        is_quotable = each.is_clear and not each.lead and each is not avoid and _is_prominent(each, document)
-        is_title = not each.figures and each.height >= _TITLE * document.tallest
-        is_quotable &= asked.topic is not None or is_title  # the print around another question may pass for its answer
+    naming = (each for each in document.statements if each is not avoid and _helps_to_name(each, asked, document))
+    for each in sorted(naming, key=lambda each: -each.height):
         fits = sum(len(one.words) for one in (*chosen, each)) <= _LABEL_WORDS
-        if is_quotable and has_words and fits and 2 * len(set(each.words) - known) > len(set(each.words)):
+        if fits and 2 * len(set(each.words) - known) > len(set(each.words)):
             chosen.append(each)
             known |= set(each.words)
     return [each for each in document.statements if each in chosen]
@@ -96,6 +96,19 @@ def label_sentence(asked: Asked, statements: Sequence[Statement]) -> str:
 def is_harmless(text: str, document: Document) -> bool:
     """Whether a model's words may be added to an answer with no check of their own."""
     return not (figures_in(text) or is_verdict(text) or is_refusal(text) or ground(text, document).against)
+
+
+def _helps_to_name(statement: Statement, asked: Asked, document: Document) -> bool:
+    """Directions and small figures do not, and beside any other question they could pass for its answer."""
+    text = statement.text
+    has_words = any(len(word) > 2 and word.isalpha() for word in words_in(without_figures(text)))
+    if not (asked.topic in _WITH_LABEL and statement.is_clear and has_words) or statement.lead:
+        return False
+    is_title = statement.height >= _TITLE * document.tallest
+    if asked.topic is None:
+        return is_title and not statement.figures and _is_prominent(statement, document)
+    is_direction = is_instruction(text) and not cues("words.negation").occur_in(text)
+    return _is_prominent(statement, document) and not is_direction and (is_title or not statement.figures)
 
 
 def _also_printed(candidates: Sequence[Candidate], asked: Asked, document: Document, said: str) -> list[str]:

@@ -52,7 +52,10 @@ def find_about(asked: Asked, document: Document) -> Finding | None:
 def find_display(document: Document) -> Finding | None:
     shown = _large_figures(document) if len(document.statements) <= _DISPLAY_STATEMENTS else []
     tallest = max((line for each in shown for line in each.lines), key=lambda line: line.height, default=None)
-    return Finding(Certainty.SURE, tallest.text, tuple(shown)) if tallest else None
+    if not tallest or (len(shown) < len(document.statements) - 1 and not any(each.is_whole for each in shown)):
+        return None
+    is_lone_digit = len(shown) == 1 and len(shown[0].text) == 1
+    return Finding(Certainty.UNSURE if is_lone_digit else Certainty.SURE, tallest.text, tuple(shown))
 
 
 def _named(asked: Asked, document: Document) -> Finding | None:

@@ -162,8 +162,7 @@ class _Case:
         is_of_kind = (
             any(each.kind in kinds or not each.unit for each in figures) if kinds else not self.evidence.yes_or_no
         )
-        is_unread = not statement and (figures or self._document.gaps or not self._document.text)
-        may_answer = is_of_kind and is_unread and guesses.may_give_unread(self.evidence, self._document)
+        may_answer = is_of_kind and not statement and guesses.may_give_unread(self.evidence, asked, self._document)
         return None if may_answer else _missing(asked, asked.topic)
 
 

@@ -117,7 +117,7 @@ def _patterns() -> tuple[regex.Pattern[str], regex.Pattern[str]]:
             \d{{3,4}}[\s-]?\d{{3,4}}(?![\d.])|\d{{3}}-\d{{4}}(?!\d|\s?(?:{units})))
         | {sign}(?P<currency>{cues("words.currency").pattern})\s?-?{number}
         | {sign}{either}(?:{link}{either})?[\s-]?(?:{cues("words.before_unit").pattern}\s)*(?:{units})
-        | {sign}{number}(?:-{number})*
+        | (?:(?<!\p{{L}}\d*)|(?=\d+[.,]\d)){sign}{number}(?:-{number})*  # not the digits of a name such as B12
     """
     return regex.compile(dates, regex.VERBOSE), regex.compile(others, regex.VERBOSE)
 

@@ -47,20 +47,19 @@ def find_figures(photo: Photo, glance: Glance, readings: Sequence[Line]) -> list
 
 def with_figure(figure: Line, lines: Sequence[Line]) -> list[Line]:
     """A figure takes the place of other readings of it, but not of smaller print, nor of a line that it is part of."""
-    core = figure.grown(-0.15, -0.05)
-    for line in lines:
-        is_other = line.height < 0.6 * figure.height or line.clarity > figure.clarity + 1 or _is_words(line)
-        is_print = (is_other and line.is_settled and len(line.text) > 1) or line.length > 2 * figure.length + 2
-        is_along = abs(angle_between(line.angle, figure.angle) - 90) > SAME_DIRECTION
-        if (
-            is_print
-            and is_along
-            and line.height < 2 * figure.height
-            and line.grown(-0.2, -0.2).overlap(core) > 0.03 * core.area
-        ):
-            return list(lines)
+    if any(_stands_in_the_way(line, figure) for line in lines):
+        return list(lines)
     under = [line for line in figure.lies_on(lines) if not _is_words(line)]
     return [*(line for line in lines if line not in under), figure]
+
+
+def _stands_in_the_way(line: Line, figure: Line) -> bool:
+    is_other = line.height < 0.6 * figure.height or line.clarity > figure.clarity + 1
+    is_longer = line.length > 2 * figure.length + 2
+    is_print = _is_words(line) or is_longer or (is_other and line.is_settled and len(line.text) > 1)
+    is_across = abs(angle_between(line.angle, figure.angle) - 90) <= SAME_DIRECTION or line.height > 2 * figure.height
+    core = figure.grown(-0.15, -0.05)
+    return is_print and not is_across and line.grown(-0.2, -0.2).overlap(core) > 0.03 * core.area
 
 
 def _figures_along(photo: Photo, angle: int, readings: Sequence[Line]) -> list[Line]:
@@ -79,7 +78,7 @@ def _figures_along(photo: Photo, angle: int, readings: Sequence[Line]) -> list[L
         left = [line for line in left if line not in near]
         figure = figure_by_vote(photo, alike, words)
         # A lone 1 is as likely the edge of the display, and bare noughts a pattern.
-        if figure and figure.text != "1" and figure.text.strip("0") and not figure.lies_on(figures):
+        if figure and figure.text != "1" and figure.text.strip("-0") and not figure.lies_on(figures):
             figures.append(figure)
     return _without_strays(figures)
 
@@ -93,15 +92,15 @@ def _is_stack(line: Line, lines: Sequence[Line]) -> bool:
 
 
 def _without_strays(figures: Sequence[Line]) -> list[Line]:
-    """A lone digit beside a figure is a reflection, or else a part of it."""
-    longer = [each for each in figures if len(each.text) > 1]
-    strays = [one for one in figures if one not in longer and any(each.is_level_with(one) for each in longer)]
+    """Any shape may read as a lone digit, so none is kept. One beside a figure may be a part of it."""
+    strays = [each for each in figures if len(each.text) == 1]
     kept = (each for each in figures if each not in strays)
     return [replace(each, flaw=Flaw.DOUBTFUL) if any(map(each.is_level_with, strays)) else each for each in kept]
 
 
 def _is_words(line: Line) -> bool:
-    return line.is_settled and bool(_WORDS.search(line.text))
+    is_long = line.confidence > 0.88 and sum(map(str.isalpha, line.text)) > 3
+    return (line.is_settled or is_long) and bool(_WORDS.search(line.text))
 
 
 def _worth(figures: Sequence[Line]) -> float:

@@ -23,6 +23,7 @@ _MARKS = {"−": "-", "–": "-", "一": "-", "·": ".", "：": ":"}
 _SAME_PLACE = 0.22  # line heights
 _MARK_SHARE = 0.3  # a point or a sign is far more often lost than made up
 _AGREED = 0.8  # of the votes on the most disputed digit
+_LEAST_PLAIN = 4
 _MOST_OUTLINES = 4
 
 
@@ -34,6 +35,9 @@ def figure_by_vote(photo: Photo, readings: Sequence[Line], words: Sequence[Line]
     if not characters or len(ballots) < 3:
         return None
     figure = _around(outlines[0], characters)
+    # Folds, shadows and letters pass for a few digits, so a short figure must be read plainly, and again and again.
+    if len(figure.text) < 4 and sum(each.is_settled and figure.text in each.text for each in ballots) < _LEAST_PLAIN:
+        return None
     agreed = min(each.confidence for each in characters) >= _AGREED
     return replace(figure, is_final=True, flaw=None if agreed else Flaw.DOUBTFUL) if figure.confidence > 0.65 else None
 

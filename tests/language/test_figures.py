@@ -22,6 +22,7 @@ from rosa_core.language.wording import LANGUAGES
         ("Store at -18°C", [("-18°C", "temperature")]),
         ("99/99/99", [("99/99/99", "number")]),
         ("Dos Equis", []),
+        ("Vitamin B12", []),
         ("May contain one of these", []),
     ],
 )

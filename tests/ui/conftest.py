@@ -17,7 +17,7 @@ from rosa_core.decoding.candidates import Candidate, ModelInfo
 from rosa_core.speech.speak import Speaker
 from rosa_core.ui.server import launch
 
-PATIENCE_SECONDS = 120  # for a busy machine; nothing that passes waits this long
+PATIENCE_SECONDS = 15  # for a busy machine; nothing that passes waits this long
 QUIET_CHROMIUM = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
     "--disable-sync --use-fake-device-for-media-stream"
@@ -53,7 +53,7 @@ def label():
 
     def draw(*lines, **options):
         file = io.BytesIO()
-        draw_label(lines or ["TOMATO SOUP"], **{"size": (640, 480), **options}).save(file, "JPEG", quality=90)
+        draw_label(lines or ["tomato soup"], **{"size": (640, 480), **options}).save(file, "JPEG", quality=90)
         return file.getvalue()
 
     return draw

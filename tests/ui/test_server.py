@@ -96,7 +96,7 @@ def test_gradio_client_asks_follows_up_and_reads_with_nothing_on_disk(app, label
     client.predict(first["photo"], "Is it spicy?", history=history, strategy="rosa", api_name="/ask")
     assert app.model.asked[-1].prompt.history == (("What is in this tin?", "tomato soup"),)
     assert len(app.model.asked[-1].views) == 4
-    assert client.predict(first["photo"], api_name="/read")["text"] == "TOMATO SOUP"
+    assert client.predict(first["photo"], api_name="/read")["text"] == "tomato soup"
     assert "tomato soup" in client.predict(first["photo"], api_name="/describe")["spoken"]
     assert set(client.view_api(return_format="dict")["named_endpoints"]) == {"/ask", "/describe", "/read"}
 

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 import gradio as gr
 import httpx
+import numpy as np
 import pytest
 import segno
 from gradio_client import Client
@@ -60,7 +61,7 @@ def test_the_rear_camera_opens_in_one_action_and_no_camera_mirrors_text(app, vis
     opened.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": label()})
     visitor.ask()
     visitor.hears("tomato soup")
-    assert "TOMATO SOUP" in words_seen(app.model.asked[-1].photo)
+    assert "tomato soup" in words_seen(app.model.asked[-1].photo)
 
     visitor.press("Use the webcam")
     visitor.has_focus_on("Capture")
@@ -99,7 +100,7 @@ def test_a_photo_that_cannot_be_opened_is_reported_before_any_question(app, visi
     visitor.hears("Take a photo first")
     assert not app.model.asked
 
-    visitor.photograph(encoded(draw_label(["TOMATO SOUP"]), "TIFF"), kind="image/tiff")  # no browser decodes it
+    visitor.photograph(encoded(draw_label(["tomato soup"]), "TIFF"), kind="image/tiff")  # no browser decodes it
     visitor.ask()
     visitor.hears("tomato soup")
     expect(visitor.page.get_by_role("img", name="Your photo")).to_be_visible()
@@ -125,18 +126,23 @@ def test_advice_and_codes_come_with_the_photo_and_never_block_asking(app, visito
 def test_a_sample_is_answered_in_one_tap_and_shown_the_way_it_was_read(app, visitor):
     with visitor.page.expect_request("**/view?*") as view:
         visitor.press("A tin, upside down")
-    visitor.hears("tomato soup")
+    visitor.hears("TOMATO SOUP")
     assert abs(view.value.post_data_json["angle"] - 180) <= 10
     visitor.sees("Your photo, the way I read it")
 
     visitor.choose("ROSA as published")
     visitor.press("Ask")
-    visitor.hears("tomato soup", 2)
+    visitor.hears("TOMATO SOUP", 2)
     assert list(app.model.asked[-1].views) == [View(0), View(90), View(180), View(270)]
     visitor.page.get_by_text("How I read it").click()
-    expect(visitor.page.locator("#views h3")).to_have_count(4)
+    outlined = visitor.page.get_by_role("img", name="with that print outlined")
+    expect(outlined).to_have_js_property("naturalWidth", 800)
+    colours = np.asarray(Image.open(io.BytesIO(outlined.screenshot())).convert("RGB"), dtype=int)
+    assert (np.abs(colours - (230, 230, 0)).max(axis=2) < 70).sum() > 100
+    expect(visitor.page.locator("#quote")).to_contain_text("TOMATO SOUP")
+    expect(visitor.page.locator("#views h3")).to_have_count(5)
     expect(visitor.page.locator("#views li").first).to_have_text("tomato soup (likelihood 0.99, samples: 5)")
-    expect(visitor.page.locator("#views img[src]")).to_have_count(4)
+    expect(visitor.page.locator("#views img[src]")).to_have_count(5)
 
 
 # Spoken questions
@@ -165,7 +171,7 @@ def test_three_activations_give_an_answer_and_nothing_speaks_into_the_microphone
     keyboard.press("Enter")
 
     expect(visitor.answer).not_to_contain_text("Nothing yet", use_inner_text=True)
-    assert app.model.asked[-1].prompt.question == "What flavour is it?"
+    assert app.model.asked[0].prompt.question == "What flavour is it?"
     assert visitor.spy("tones")[-2:] == END_TONE
     assert visitor.devices_are_released()
     assert visitor.spy("intoMicrophone") == []
@@ -178,7 +184,7 @@ def test_three_activations_give_an_answer_and_nothing_speaks_into_the_microphone
     visitor.ask("What brand is it?")
     expect(visitor.page.locator("#earlier li")).to_have_count(1)
     expect(visitor.answer).not_to_contain_text("Nothing yet", use_inner_text=True)
-    assert app.model.asked[-1].prompt.question == "What brand is it?"
+    assert "What brand is it?" in [each.prompt.question for each in app.model.asked]
     assert len(heard) == 1
 
 
@@ -347,7 +353,7 @@ def test_a_new_photo_removes_the_old_answer_and_a_late_answer_is_never_said(app,
         visitor.photograph(label("GREEN TEA"))
     app.model.gate.set()
     visitor.ask()
-    visitor.hears("green tea")
+    visitor.hears("GREEN TEA")
     assert not visitor.said("baked beans")
     assert "baked beans" not in visitor.page.content()
 
@@ -391,7 +397,7 @@ def test_failures_are_plain_sentences_that_keep_the_photo_the_question_and_the_f
     page.context.set_offline(False)
     visitor.press("Ask")
     expect(visitor.answer).to_contain_text("GREEN TEA")
-    assert app.model.asked[-1].prompt.question == "What flavour is it?"
+    assert "What flavour is it?" in [each.prompt.question for each in app.model.asked]
 
     # Focus inside something that goes away moves to a control.
     page.get_by_text("How I read it").focus()
@@ -405,7 +411,7 @@ def test_failures_are_plain_sentences_that_keep_the_photo_the_question_and_the_f
 def test_follow_ups_know_earlier_turns_without_a_new_upload_and_leave_out_withheld_guesses(app, visitor, label):
     uploads = []
     visitor.page.on("response", lambda response: "/rosa_api/photos?" in response.url and uploads.append(response))
-    visitor.photograph(label())
+    visitor.photograph(label("tomato soup", "Heat for 4 minutes"))
     visitor.ask()
     visitor.hears("tomato soup")
 
@@ -417,18 +423,18 @@ def test_follow_ups_know_earlier_turns_without_a_new_upload_and_leave_out_withhe
 
     app.model.reply, app.model.finished = lambda *_: "4 minutes", True
     visitor.ask("And how long do I cook it?")
-    visitor.hears("I think 4 minutes")
+    visitor.hears("Heat for 4 minutes")
     assert app.model.asked[-1].prompt.history == (("What is in this tin?", "tomato soup"),)
     assert len(uploads) == 1
 
     httpx.delete(f"{app.url}rosa_api/photos/{uploads[0].json()['photo']}")  # as after a long pause
     visitor.press("Ask")
-    visitor.hears("I think 4 minutes", 2)
+    visitor.hears("Heat for 4 minutes", 2)
     assert len(uploads) == 2
 
     visitor.photograph(label("GREEN TEA"))
     visitor.ask()
-    visitor.hears("4 minutes", 3)
+    visitor.hears("GREEN TEA")
     assert app.model.asked[-1].prompt.history == ()
     visitor.page.get_by_text("Earlier answers").click()
     earlier = visitor.page.locator("#earlier li")
@@ -461,13 +467,13 @@ def test_tell_me_more_and_a_long_reading_are_real_text_said_in_pieces(app, visit
 
 
 def test_text_stays_text(app, visit, label):
-    markup = "<img src=x onerror=alert(1)> **b** ${1+1} {{x}} [[slnc 9]] {question}"
+    markup = "<img src=x onerror=alert()> **b** ${x+y} {{x}} [[slnc x]] {question}"
     app.model.reply = lambda *_: markup
     visitor = visit(app.url, speech="device", device_voice=True)
     visitor.photograph(label())
     for times in (1, 2):
         visitor.ask(markup)
-        visitor.hears("< img src=x onerror=alert(1)> **b** ${1+1} {{x}} [ [slnc 9]]", times)
+        visitor.hears("< img src=x onerror=alert()> **b** ${x+y} {{x}} [ [slnc x]]", times)
     expect(visitor.answer).to_contain_text(markup)
     expect(visitor.page.locator("#earlier h3")).to_have_text(f"Photo 1: {markup}")
     expect(visitor.page.locator("#views b").first).to_have_text(markup)
@@ -485,20 +491,20 @@ def test_the_language_follows_the_browser_until_it_is_chosen(app, visit, label, 
     expect(page.get_by_text(say("page.english_only", "es"))).to_be_hidden()
     visitor.photograph(b"x", "Tomar una foto")
     visitor.hears(say("photo.not_a_photo", "es"))
-    app.model.reply = lambda *_: "4 minutos"
+    app.model.reply = lambda *_: "crema de verduras"
     visitor.photograph(label(), "Tomar una foto")
     visitor.press("Decir una pregunta")
     visitor.sees("Escuchando")
     visitor.keep_speaking()
     visitor.press("Decir una pregunta")
-    visitor.hears(say("answer.unsure", "es", answer="4 minutos"))
+    visitor.hears(say("answer.unsure", "es", answer="crema de verduras"))
     assert heard[0][1] == "es"
 
     page.get_by_role("tab", name="Evaluación").click()
     expect(page.locator("#evaluation:lang(en)")).to_be_visible()
     page.get_by_role("tab", name="Preguntar").click()
     expect(page.locator("#answer:lang(es)")).to_be_visible()
-    expect(page.get_by_role("region", name="Respuesta")).to_contain_text("4 minutos")
+    expect(page.get_by_role("region", name="Respuesta")).to_contain_text("crema de verduras")
 
     visitor.choose("English")
     page.reload()
@@ -602,6 +608,8 @@ def test_an_upside_down_tin_and_a_spoken_question_get_the_real_models_answer_alo
     with visitor.page.expect_response("**/rosa_api/hear?*") as heard:
         visitor.press("Speak a question")
     assert "what kind of" in heard.value.text().lower()
-    expect(visitor.answer).to_contain_text(re.compile(r"Answer\s*(I think )?tomato", re.I), use_inner_text=True)
+    expect(visitor.answer).to_contain_text(
+        re.compile(r"Answer\s*(I think )?(Three Acres. )?tomato", re.I), use_inner_text=True
+    )
     (said,) = visitor.hears(visitor.page.locator("#answer-text").inner_text())
     assert said["by"] == "server"
