@@ -32,6 +32,10 @@ def doses_in(text: str, of_medicine: bool) -> list[Figure]:
 
 
 def find_dose(asked: Asked, document: Document) -> Finding:
+    if any(map(_lacks_its_amount, document.statements)):
+        return Finding(
+            Certainty.CANNOT_TELL, "", before=asked.say("withheld.doubtful", what=asked.say("withheld.dose"))
+        )
     directions = [each for each in document.statements if _is_direction(each, asked.topic)]
     limits = [each for each in directions if cues("print.limit").occur_in(each.text)]
     doses = [each for each in directions if not _is_only_a_limit(each.text)]
@@ -79,6 +83,14 @@ def _is_direction(statement: Statement, topic: Topic | None) -> bool:
         statement.text
     )
     return topic == Topic.TIMING and is_timed
+
+
+def _lacks_its_amount(statement: Statement) -> bool:
+    """As "Take tablet at night" does, where a small "½" was not read."""
+    text = statement.text
+    bare = (text[:start] for start, _ in cues("units.tablet").spans(text))
+    is_told = any(cues("print.taking").end(before) or before.rstrip().endswith(":") for before in bare)
+    return is_told and cues("print.frequency").occur_in(text) and not _amounts(text)
 
 
 def _is_only_a_limit(text: str) -> bool:

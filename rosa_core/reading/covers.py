@@ -11,12 +11,16 @@ from rosa_core.reading.lines import Flaw, Line
 _ROWS = 48  # of the strip, which is a line height longer at each end
 _REACH = 0.8  # letter heights from the middle of a line's last letter to where a next one could start
 _TOUCHING = 0.45  # and to where it ends
+_WARY_REACH = 1.9  # past a narrow digit, a point and a space
 _WIDEST_STROKE = 0.45  # letter heights
 _LEAST_DIFFERENCE, _PLAIN_DIFFERENCE = 22, 55  # from the paper, of 255
 
 
-def why_not_whole(photo: Photo, line: Line, *, in_bezel: bool = False) -> Flaw | None:
-    """A display's own rim stands close by its figures, so `in_bezel` only a cover with a colour of its own counts."""
+def why_not_whole(photo: Photo, line: Line, *, in_bezel: bool = False, by_edge: bool = False) -> Flaw | None:
+    """A display's own rim stands close by its figures, so `in_bezel` only a cover with a colour of its own counts.
+
+    `by_edge` says that other lines are cut, so an edge anywhere near a first digit may have taken the one before it.
+    """
     characters = [each for each in line.characters if each.text != " "]
     places = [(1 + each.place * line.length) * _ROWS for each in characters]
     if not places:
@@ -30,6 +34,9 @@ def why_not_whole(photo: Photo, line: Line, *, in_bezel: bool = False) -> Flaw |
     reach = (_TOUCHING if is_name or in_bezel else _REACH) * letter
     start, end, inset = places[0] - reach, places[-1] + reach, letter / 2 if is_name else 2
 
+    if by_edge and characters[0].text.isnumeric():
+        start = max(0, places[0] - _WARY_REACH * letter)
+
     corners = np.array(wide.outline)
     axes = [(corners[1] - corners[0]) / pixels.shape[1], (corners[3] - corners[0]) / _ROWS]
     sides = [(x, y) for x in (places[0], places[-1]) for y in (top + inset, bottom - inset)]
@@ -39,6 +46,7 @@ def why_not_whole(photo: Photo, line: Line, *, in_bezel: bool = False) -> Flaw |
     middles, is_plain, is_even = _blots(pixels, (top, bottom), (round(places[0]), round(places[-1])), in_bezel)
     digits = np.array([place for place, each in zip(places, characters, strict=True) if each.text.isnumeric()])
     by_digit = (np.abs(middles[:, None] - digits) < (_REACH + _WIDEST_STROKE / 2) * letter).any(axis=1)
+    by_digit |= (start < middles) & (middles < places[0]) & by_edge & characters[0].text.isnumeric()
     by_word = (places[0] - _REACH * letter < middles) & (middles < places[-1] + _REACH * letter) & is_plain
     by_word &= is_even | (not is_name)  # around a name there are pictures, which a thumb is more even than
     return Flaw.HIDDEN if (by_digit | by_word).any() else None

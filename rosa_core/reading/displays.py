@@ -54,7 +54,8 @@ def with_figure(figure: Line, lines: Sequence[Line]) -> list[Line]:
 
 
 def _stands_in_the_way(line: Line, figure: Line) -> bool:
-    is_other = line.height < 0.6 * figure.height or line.clarity > figure.clarity + 1
+    is_part = line.text.replace(" ", "") in figure.text
+    is_other = (line.height < 0.6 * figure.height and not is_part) or line.clarity > figure.clarity + 1
     is_longer = line.length > 2 * figure.length + 2
     is_print = _is_words(line) or is_longer or (is_other and line.is_settled and len(line.text) > 1)
     is_across = abs(angle_between(line.angle, figure.angle) - 90) <= SAME_DIRECTION or line.height > 2 * figure.height

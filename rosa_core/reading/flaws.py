@@ -57,7 +57,10 @@ def without_pictures(lines: Sequence[Line]) -> list[Line]:
         is_shape = line.length < 2.5 and (line.confidence < 0.5 or line.height > tallest or len(line.text) < 2)
         return is_speck or is_shape or any(line.overlap(other) > 0.5 * other.area for other in read)
 
-    return [line for line in lines if line.flaw != Flaw.UNREADABLE or not is_picture(line)]
+    def is_edge(line: Line) -> bool:
+        return line.text in ("1", "l", "I") and line.flaw in (Flaw.CUT, Flaw.HIDDEN)
+
+    return [line for line in lines if not (is_edge(line) or (line.flaw == Flaw.UNREADABLE and is_picture(line)))]
 
 
 def through_blur(lines: Sequence[Line]) -> list[Line]:
@@ -115,17 +118,17 @@ def _with_points(line: Line, ink: Ink) -> Line:
 
 def _with_fractions(line: Line, ink: Ink) -> Line:
     """The recogniser knows only three fractions and confuses those, so their digits are read one by one."""
-    if not any(each.text.isnumeric() or each.text == "/" for each in line.characters):
-        return line
     characters, settled = list(line.characters), []
     for above, below in _stacked_pairs(ink):
-        start, end = ink.boxes[above, 0], ink.boxes[below, 0] + ink.boxes[below, 2]
-        inside = [each for each in characters if start <= each.place * ink.width <= end and each.text != " "]
-        if not any(each.text.isnumeric() or each.text == "/" for each in inside):
+        start, end = ink.boxes[above, 0] / ink.width, (ink.boxes[below, 0] + ink.boxes[below, 2]) / ink.width
+        inside = [each for each in characters if start <= each.place <= end and each.text != " "]
+        if inside and not any(each.text.isnumeric() or each.text == "/" for each in inside):
             continue  # a per cent sign has the same shape
         if fraction := _FRACTIONS.get(ink.digit(above) + ink.digit(below)):
-            settled.append(ocr.Character(fraction, 1.0, inside[0].place))
-            characters = [settled[-1] if each is inside[0] else each for each in characters if each not in inside[1:]]
+            settled.append(ocr.Character(fraction if inside else f"{fraction} ", 1.0, (start + end) / 2))
+            characters = sorted(
+                [settled[-1], *(each for each in characters if each not in inside)], key=lambda each: each.place
+            )
     unsettled = "".join(each.text for each in characters if each not in settled)
     line = line.saying(characters) if settled else line
     is_power = regex.search(r"\p{L}[²³]", unsettled)

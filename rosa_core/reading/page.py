@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from rosa_core.photo.views import Photo, View, angle_between, nearest_step
 from rosa_core.reading import displays, flaws, ocr
+from rosa_core.reading.covers import why_not_whole
 from rosa_core.reading.curves import curved_lines
 from rosa_core.reading.finder import outlines, ways_round
 from rosa_core.reading.layout import in_reading_order
@@ -55,9 +56,7 @@ def read_lines(photo: Photo, glance: Glance) -> list[Line]:
 
 def read_again(photo: Photo, line: Line) -> list[str]:
     """The line's text from other crops of the full-size photo. Print that is clear reads alike in all."""
-    if line.is_final:
-        return []
-    crops = ((line.grown(0.3, 0.08), 1.0), (line.grown(0.1, -0.05), 1.3), (line.grown(0.2), 1.6))
+    crops = () if line.is_final else ((line.grown(0.3, 0.08), 1), (line.grown(0.1, -0.05), 1.3), (line.grown(0.2), 1.6))
     return [crop.saying(ocr.recognise(crop.strip(photo, stretch=stretch))).text for crop, stretch in crops]
 
 
@@ -97,7 +96,14 @@ def _already_read(blank: Line, glance: Glance) -> Line | None:
 
 
 def _inspected(photo: Photo, lines: Sequence[Line]) -> list[Line]:
-    return list(filter(None, (flaws.inspected(photo, line) for line in lines)))
+    lines = list(filter(None, (flaws.inspected(photo, line) for line in lines)))
+    if not any(line.flaw in (Flaw.CUT, Flaw.HIDDEN) for line in lines):
+        return lines
+    at_risk = [line for line in lines if line.text[:1].isnumeric() and line.flaw in (None, Flaw.DOUBTFUL)]
+    return [
+        replace(line, flaw=why_not_whole(photo, line, by_edge=True) or line.flaw) if line in at_risk else line
+        for line in lines
+    ]
 
 
 def _is_settled(blank: Line, lines: Sequence[Line]) -> bool:

@@ -21,6 +21,7 @@ from rosa_core.reading.lines import Flaw, Line
 
 _MARKS = {"−": "-", "–": "-", "一": "-", "·": ".", "：": ":"}
 _SAME_PLACE = 0.22  # line heights
+_SIGN_REACH = 1.1
 _MARK_SHARE = 0.3  # a point or a sign is far more often lost than made up
 _AGREED = 0.8  # of the votes on the most disputed digit
 _LEAST_PLAIN = 4
@@ -31,15 +32,29 @@ def figure_by_vote(photo: Photo, readings: Sequence[Line], words: Sequence[Line]
     """The figure that these overlapping readings are of, or None if they do not agree that it is one."""
     outlines = sorted(readings, key=lambda line: -line.clarity)[:_MOST_OUTLINES]
     ballots = [each for line in outlines for each in _variants(photo, line, words) if each.confidence > 0.6]
-    characters = _elected(ballots, outlines[0])
+    base = min(outlines, key=lambda line: line.height)
+    characters = _elected(ballots, base)
     if not characters or len(ballots) < 3:
         return None
-    figure = _around(outlines[0], characters)
+    figure = _around(base, characters)
     # Folds, shadows and letters pass for a few digits, so a short figure must be read plainly, and again and again.
     if len(figure.text) < 4 and sum(each.is_settled and figure.text in each.text for each in ballots) < _LEAST_PLAIN:
         return None
+    if figure.text[0] != "-" and _has_distant_sign(photo, figure):
+        sign = ocr.Character("-", 1.0, characters[0].place - _SIGN_REACH + 0.3)
+        figure = _around(base, [sign, *characters])
     agreed = min(each.confidence for each in characters) >= _AGREED
     return replace(figure, is_final=True, flaw=None if agreed else Flaw.DOUBTFUL) if figure.confidence > 0.65 else None
+
+
+def _has_distant_sign(photo: Photo, figure: Line) -> bool:
+    """A 1 stands at the far side of its place on a display, a whole digit's width from a minus before it."""
+    longer = figure.grown(_SIGN_REACH - 0.3)
+    wide = Line.blank([longer.outline[0], *figure.outline[1:3], longer.outline[3]])
+    readings = (
+        "".join(_MARKS.get(each, each) for each in line.text if each != " ") for line in _variants(photo, wide, [])
+    )
+    return figure.text[0] == "1" and sum(text.startswith(f"-{figure.text[:2]}") for text in readings) > 1
 
 
 def _variants(photo: Photo, line: Line, words: Sequence[Line]) -> Iterator[Line]:
@@ -88,11 +103,12 @@ def _elected(ballots: Sequence[Line], base: Line) -> list[ocr.Character]:
     digits = sorted(elect([vote for vote in cast if vote.text.isdecimal()], 0.55), key=lambda each: each.place)
     if not digits:
         return []
-    # A sign stands before the digits, and one point between them.
+    # A sign stands before the digits, and a point between them.
     first, last = digits[0].place, digits[-1].place
-    signs = [vote for vote in cast if vote.text == "-" and first - 1.1 < vote.place < first]
+    signs = [vote for vote in cast if vote.text == "-" and first - _SIGN_REACH < vote.place < first]
     points = [vote for vote in cast if vote.text in ".,:" and first < vote.place < last]
     marks = [mark for votes in (signs, points) for mark in islice(elect(votes, _MARK_SHARE), 1)]
+    marks += [mark for mark in elect(points, _AGREED) if mark not in marks]  # as in a date
     return sorted([*digits, *(mark._replace(confidence=1.0) for mark in marks)], key=lambda each: each.place)
 
 

@@ -64,6 +64,11 @@ def test_a_dose_in_flawed_print_is_not_spoken_even_hedged(question, flaw, strate
     assert "5" not in heard(Printed("Oral liquid", "", ("5 mL twice a day", flaw)), question, "5 mL", strategy=strategy)
 
 
+def test_one_dose_is_not_said_alone_where_another_lost_its_amount():
+    scene = Printed("Adults: take tablet at night.", "Children: take 2 tablets at night.")
+    assert heard(scene, "How many do I take?").startswith("I will not guess")
+
+
 def test_the_papers_strategies_keep_their_winner_and_do_not_call_it_sure():
     answer = saying("24").ask(FULL, "What is the maximum?", strategy="rosa")
     assert (answer.text, answer.certainty, answer.quote) == ("24", "unsure", LIMIT)

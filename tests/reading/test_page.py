@@ -64,6 +64,7 @@ def test_a_picture_on_a_label_is_not_unreadable_text():
         ([("128", "SYS"), ("81", "DIA"), ("67", "PULSE")], {}),
         ([("117", "SYS"), ("71", "DIA"), ("111", "PULSE")], {"slant": 0.08, "gap": 0.13}),
         ([("-18.5", "Freezer")], {}),
+        ([("-12.9", "Freezer")], {"gap": 0.12}),
         ([("11.7", "mmol/L")], {"slant": 0.1}),
         ([("0.25", "kg")], {"glass": "#110000", "ink": "#ff3322"}),
         ([("36.9", "")], {"gap": 0.05}),
