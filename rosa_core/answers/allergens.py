@@ -6,6 +6,7 @@ Not finding a word is no proof that it is absent, so only a claim that the print
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rosa_core.answers.aloud import aside
 from rosa_core.answers.answer import Certainty, Finding
 from rosa_core.answers.asking import Asked, Topic
 from rosa_core.answers.grounding import is_negated
@@ -101,7 +102,7 @@ def _spans(text: str, group: str, language: str | None = None) -> list[tuple[int
     """Where the text names the allergen or one of its members."""
     plain = cues(f"not_members.{group}").blanked(text)
     spans = {span for key in ("allergens", "members") for span in cues(f"{key}.{group}", language).spans(plain)}
-    return _joined(sorted(spans))
+    return _joined(sorted(spans), text)
 
 
 def _as_asked(asked: Asked, groups: Sequence[str]) -> str:
@@ -131,11 +132,11 @@ def _mentions(statement: Statement, groups: Sequence[str], asked: Asked) -> list
     return mentions
 
 
-def _joined(spans: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Neighbours are one ingredient: "parmesan cheese"."""
+def _joined(spans: Sequence[tuple[int, int]], text: str) -> list[tuple[int, int]]:
+    """Neighbours are one ingredient: "parmesan cheese", "harina de trigo"."""
     joined: list[tuple[int, int]] = []
     for start, end in spans:
-        if joined and start <= joined[-1][1] + 1:
+        if joined and not cues("words.of").blanked(text[joined[-1][1] : start]).strip():
             start, end = joined[-1][0], max(end, joined.pop()[1])
         joined.append((start, end))
     return joined
@@ -188,7 +189,8 @@ def _other_safety(asked: Asked, document: Document) -> Finding:
     subjects = asked.without("question.safe_words")
     about = [each for each in search_words(subjects, document.statements) if each.is_clear][:3]
     if not about:
-        return Finding(Certainty.CANNOT_TELL, "", before=asked.say("safety.unknown"))
+        warnings = [each for each in document.statements if cues("names.warnings").occur_in(each.text)]
+        return Finding(Certainty.CANNOT_TELL, "", before=asked.say("safety.unknown"), after=aside(asked, warnings))
     return Finding(Certainty.SURE, about[0].text, tuple(about), before=asked.say("answer.label_says"))
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from rosa_core.answers.answer import Certainty, Finding
 from rosa_core.answers.asking import Asked
 from rosa_core.answers.medicine import doses_in, is_medicine
+from rosa_core.language.figures import Kind
 from rosa_core.language.wording import say
 from rosa_core.language.words import clause
 from rosa_core.photo.quality import Fault
@@ -22,6 +23,12 @@ def quoted(statements: Sequence[Statement]) -> str:
     """Each statement as a sentence, after any heading that it cannot do without."""
     said = dict.fromkeys(each for statement in statements for each in (statement.lead, statement) if each)
     return " ".join(_sentence(each.text) for each in said)
+
+
+def aside(asked: Asked, statements: Sequence[Statement]) -> str:
+    """Print that bears on a question which it does not answer. It holds no figure that could pass for an answer."""
+    plain = [each for each in statements if each.is_clear and all(one.kind == Kind.DURATION for one in each.figures)]
+    return f"{asked.say('answer.label_says')} {quoted(plain[:_TOP])}" if plain else ""
 
 
 def whole_reading(asked: Asked, scene: Scene) -> Finding:

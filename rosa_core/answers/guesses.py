@@ -29,7 +29,9 @@ def vetted(evidence: Evidence, text: str, asked: Asked, document: Document, grou
     statement, figures = grounding.statement, figures_in(text)
     if statement and statement.is_clear:
         return evidence
-    if evidence.yes_or_no and not may_guess(asked):
+    # "Is this water?" is for the label to say, where there is one.
+    is_labelled = asked.says("question.is_it") and any(each.is_clear and each.notions for each in document.statements)
+    if evidence.yes_or_no and (is_labelled or not may_guess(asked)):
         return replace(evidence, baseless=True)
     if _counts_things(figures, asked, document):
         return replace(evidence, number_unconfirmed=False)

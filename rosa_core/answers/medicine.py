@@ -68,11 +68,20 @@ def _amounts(text: str) -> list[Figure]:
 def _is_dosing(text: str) -> bool:
     """Whether the text tells someone to take an amount."""
     if not _amounts(text):
-        # "Take one at night" names no unit.
-        following = (text[end:].split()[:1] for _, end in cues("print.taking").spans(text))
-        return any(_amounts(f"{word} tablet") for words in following for word in words)
+        return _has_bare_amount(text)
     is_told = any(cues(key).occur_in(text) for key in ("print.dosing", "print.frequency", "print.limit"))
     return (is_told or bool(ages_in(text))) and not cues("print.not_medicine").occur_in(text)
+
+
+def _has_bare_amount(text: str) -> bool:
+    """As "Take one at night" and "Max 8 in 24 hours" have, with no unit."""
+    is_timed = cues("print.frequency").occur_in(text) or any(each.unit in ("hour", "day") for each in figures_in(text))
+    spans = [*cues("print.taking").spans(text), *(cues("print.limit").spans(text) if is_timed else ())]
+    following = (text[end:].strip(" .:") for _, end in spans)
+    has_no_unit = (
+        rest for rest in following if rest and not any(each.unit and not each.start for each in figures_in(rest))
+    )
+    return any(_amounts(f"{rest.split()[0]} tablet") for rest in has_no_unit)
 
 
 def _is_direction(statement: Statement, topic: Topic | None) -> bool:

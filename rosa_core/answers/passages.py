@@ -51,11 +51,15 @@ def find_about(asked: Asked, document: Document) -> Finding | None:
 
 def find_display(document: Document) -> Finding | None:
     shown = _large_figures(document) if len(document.statements) <= _DISPLAY_STATEMENTS else []
-    tallest = max((line for each in shown for line in each.lines), key=lambda line: line.height, default=None)
-    if not tallest or (len(shown) < len(document.statements) - 1 and not any(each.is_whole for each in shown)):
+    large = [line for each in shown for line in each.lines if line.height > 0.8 * max(one.height for one in shown)]
+    if not large or (len(shown) < len(document.statements) - 1 and not any(each.is_whole for each in shown)):
         return None
     is_lone_digit = len(shown) == 1 and len(shown[0].text) == 1
-    return Finding(Certainty.UNSURE if is_lone_digit else Certainty.SURE, tallest.text, tuple(shown))
+    return Finding(
+        Certainty.UNSURE if is_lone_digit else Certainty.SURE,
+        next((line for line in large if is_value(line.text)), large[0]).text,
+        tuple(shown),
+    )
 
 
 def _named(asked: Asked, document: Document) -> Finding | None:

@@ -163,7 +163,13 @@ class _Case:
             any(each.kind in kinds or not each.unit for each in figures) if kinds else not self.evidence.yes_or_no
         )
         may_answer = is_of_kind and not statement and guesses.may_give_unread(self.evidence, asked, self._document)
-        return None if may_answer else _missing(asked, asked.topic)
+        if may_answer:
+            return None
+        # "Best before: see base" says where to look.
+        pointers = [each for each in self._document.statements if cues("names.expiry").occur_in(each.text)]
+        return replace(
+            _missing(asked, asked.topic), after=aloud.aside(asked, pointers if asked.topic == Topic.EXPIRY else [])
+        )
 
 
 def _missing(asked: Asked, topic: Topic) -> Finding:

@@ -187,9 +187,17 @@ def _plainness(asked: Asked, match: _Match, document: Document) -> float:
     names_it = bool(asked.subjects & (own_words | notions_in(figure.text)))
     score = 0.3 * statement.height / (document.tallest or 1) - 0.01 * statement.figures.index(figure)
     score += 0.5 - min(0.7, 0.35 * len(own_words - asked.subjects)) if names_it else 0
+    is_beside = [bool(asked.subjects & _beside(statement, each)) for each in (figure, *statement.figures)]
+    score -= 1.1 * (any(is_beside) and not is_beside[0])  # "600 ml water for 12 minutes"
     score += 0.7 * (asked.topic == Topic.DATE and is_value(statement.text))  # a letter's own date stands alone
     score -= 0.8 * (figure.unit == "percent" and not cues("units.percent").occur_in(asked.text))
     return score + (_as_a_total(match, document) if asked.topic == Topic.TOTAL else 0)
+
+
+def _beside(statement: Statement, figure: Figure) -> set[str]:
+    return notions_in(
+        " ".join([*statement.text[: figure.start].split()[-1:], *statement.text[figure.end :].split()[:1]])
+    )
 
 
 def _as_a_total(match: _Match, document: Document) -> float:

@@ -78,6 +78,12 @@ def test_however_it_is_put_no_yes_or_no_is_passed_on(question):
     assert saying("No").ask(Printed("Oat bar"), question).certainty == "cannot_tell"
 
 
+def test_a_label_is_not_overruled_by_a_guess_and_its_warnings_are_said():
+    bleach = Printed("Bleach", "Danger: causes burns.")
+    assert saying("Yes").ask(bleach, "Is this water?").certainty == "cannot_tell"
+    assert saying("Yes").ask(bleach, "Can I drink this?").spoken.endswith("The label says: Danger: causes burns.")
+
+
 def test_spanish():
     answer = saying("No").ask(Printed("Puede contener trazas de maní."), "¿Tiene cacahuetes?", language="es")
     assert answer.spoken == "La etiqueta dice: Puede contener trazas de maní."

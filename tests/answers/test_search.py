@@ -48,13 +48,26 @@ TICKET = Printed("Departs 09:15", "Platform 6")
         (TIN, "How heavy is it?", "400 g", "Net weight 400 g."),
         (PIE, "How long in the microwave?", "4 minutes", "Microwave. Pierce the film. Heat for 4 minutes."),
         (LETTER, "When is my appointment?", "21 January", "Your new appointment is on 21 January at 2:30 pm."),
+        (Printed("Sell by 12 Jan", "Use by 14 Jan"), "When does it expire?", "14 Jan", "Use by 14 Jan."),
+        (
+            Printed("Boil in 600 ml water for 12 minutes"),
+            "How much water?",
+            "600 ml",
+            "Boil in 600 ml water for 12 minutes.",
+        ),
+        (
+            Printed("1-2 tablets every 4 hrs", "Max 8 in 24 hrs"),
+            "What's the max?",
+            "Max 8 in 24 hrs",
+            "Max 8 in 24 hrs.",
+        ),
         (TICKET, "When does it leave?", "09:15", "Departs 09:15."),
         (Printed("152 SYS", "96 DIA", "71 PULSE"), "What is my blood pressure?", "152 over 96", "152 over 96."),
     ],
 )
 def test_the_statement_that_answers_is_said_whatever_the_model_guesses(scene, question, text, reply):
     answer = saying("Blue").ask(scene, question)
-    assert (answer.text, answer.spoken, answer.certainty) == (text, reply, "sure")
+    assert (answer.text, answer.spoken.split(" Please confirm")[0], answer.certainty) == (text, reply, "sure")
 
 
 @pytest.mark.parametrize(
@@ -75,6 +88,10 @@ def test_the_nearest_number_is_never_offered(scene, question, guess):
     answer = saying(guess).ask(scene, question)
     assert (answer.certainty, answer.quote) == ("cannot_tell", None)
     assert not any(map(str.isdigit, answer.spoken))
+
+
+def test_print_that_says_where_to_look_is_passed_on():
+    assert saying("2029").ask(Printed("Best before: see base"), "When does it expire?").spoken.endswith("see base.")
 
 
 def test_of_two_dates_with_no_name_the_later_is_offered_as_that():
