@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
+from math import inf
 from statistics import median, median_low
 
 from rosa_core.language.ages import ages_in
@@ -21,6 +22,7 @@ _PARAGRAPH_GAP = 1.4  # times the usual step from line to line
 _OTHER_SIZE = 1.6  # times the height of the line next to it
 _BOLD = 1.25  # times the stroke of the print under it
 _HEADING_WORDS = 6
+_IN_HEADINGS = (Kind.OTHER, Kind.NUMBER, Kind.DURATION)
 _WORST_FIRST = (Flaw.HIDDEN, Flaw.CUT, Flaw.FRACTION, Flaw.DOUBTFUL)
 
 
@@ -106,8 +108,9 @@ def _wrap(last: Record, cells: Sequence[Cell], is_apart: bool, width: float, tal
             # A name that wraps has its value beside its last line.
             if len(last.cells) > 1 or is_apart or not dangles(last.cells[0].text.rstrip(":")):
                 return False
+            last.cells[0].boxes += cells[0].boxes
             last.cells += cells[1:]
-            over, cells = last.cells[:1], cells[:1]
+            return True
         has_value = len(cells) == 1 and is_value(last.cells[-1].text) and len(last.cells[0].text.split()) < 3
         wraps = not (is_apart or has_value) and row_goes_on(
             [cell.text for cell in over], [cell.text for cell in cells], len(last.cells)
@@ -151,15 +154,15 @@ def _with_names(records: Sequence[Record]) -> list[Record]:
 
 
 def _gap_to_name(value: Cell, record: Record | None) -> float:
-    """In line heights; large if the record is no name for it."""
+    """In line heights; infinite if the record is no name for it."""
     if not record or len(record.cells) > 1 or not is_name(record.cells[0].text):
-        return 9
+        return inf
     name, box = min(record.cells[0].boxes, key=lambda box: abs(box.y - value.boxes[0].y)), value.boxes[0]
     is_title = name.line.stroke > _BOLD * box.line.stroke > 0 and name.height > 1.2 * box.height
     if is_title and figures_in(value.text)[0].kind == Kind.DATE and not cues("names.expiry").occur_in(name.text):
-        return 9  # a letterhead over the day's date
+        return inf  # a letterhead over the day's date
     gap = (abs(name.y - box.y) - (name.height + box.height) / 2) / max(name.height, box.height)
-    return max(gap, 0) + 0.1 if name.shares_column(box) and gap < 0.8 else 9
+    return max(gap, 0) + 0.1 if name.shares_column(box) and gap < 0.8 else inf
 
 
 def _apart(cells: Sequence[Cell]) -> Iterator[list[Cell]]:
@@ -217,9 +220,8 @@ def _row_text(cells: Sequence[Cell]) -> str:
 
 def _statement(text: str, boxes: Iterable[Box]) -> Statement:
     lines = tuple(box.line for box in boxes)
-    return Statement(
-        text, lines, next((flaw for flaw in _WORST_FIRST if any(each.flaw == flaw for each in lines)), None)
-    )
+    flaws = {line.flaw for line in lines}
+    return Statement(text, lines, next((flaw for flaw in _WORST_FIRST if flaw in flaws), None))
 
 
 def _with_headings(records: Sequence[Record], paragraph: int) -> list[Statement]:
@@ -248,16 +250,10 @@ def _is_heading(part: Statement, body: Statement) -> bool:
         return True
     if not 0 < len(part.words) <= _HEADING_WORDS or ends_sentence(part.text) or is_instruction(part.text):
         return False
-    if any(figure.kind not in (Kind.OTHER, Kind.NUMBER, Kind.DURATION) for figure in part.figures) or is_value(
-        part.text
-    ):
+    if is_value(part.text) or any(figure.kind not in _IN_HEADINGS for figure in part.figures):
         return False
-    sections = (
-        "names.directions",
-        "ages.adult",
-        "ages.child",
-        *(f"appliances.{name}" for name in names_in("appliances")),
-    )
+    appliances = (f"appliances.{name}" for name in names_in("appliances"))
+    sections = ("names.directions", "ages.adult", "ages.child", *appliances)
     if any(cues(key).begin(part.text) for key in sections) and len(words_in(without_figures(part.text))) < 4:
         return True
     stroke, plain = (median(line.stroke for line in each.lines) for each in (part, body))

@@ -138,3 +138,8 @@ def test_a_sentence_that_runs_into_unread_print_is_not_whole():
 def test_one_flawed_line_flaws_its_whole_statement():
     (dose,) = document("Take 2 tablets every", ("4 hours", Flaw.CUT)).statements
     assert dose.flaw == Flaw.CUT
+
+
+def test_a_wrapped_name_is_said_once_with_the_value_beside_its_last_line():
+    page = [line("Fish and"), line("chips", 0, 1), line("15.50", 350, 1), line("Soup", 0, 2), line("4.00", 350, 2)]
+    assert said(*page) == ["Fish and chips 15.50", "Soup 4.00"]

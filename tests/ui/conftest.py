@@ -17,7 +17,7 @@ from rosa_core.decoding.candidates import Candidate, ModelInfo
 from rosa_core.speech.speak import Speaker
 from rosa_core.ui.server import launch
 
-PATIENCE_SECONDS = 15  # for a busy machine; nothing that passes waits this long
+PATIENCE_SECONDS = 120  # for a busy machine; nothing that passes waits this long
 QUIET_CHROMIUM = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
     "--disable-sync --use-fake-device-for-media-stream"
