@@ -94,7 +94,9 @@ def search_figure(asked: Asked, document: Document, pooled: Sequence[Pooled], me
     rivals = [each for each in matches if each.statement is not best.statement and not _same(each.figure, best.figure)]
     leads = all(best.score - rival.score >= _CLEAR_LEAD for rival in rivals)
     needs_no_name = unnamed_will_do and (SOUGHT[asked.topic].unnamed == Unnamed.ALWAYS or asked.topic == Topic.PRICE)
-    certainty = Certainty.SURE if leads and (best.fit >= _NAMED or needs_no_name) else Certainty.UNSURE
+    # A row of several amounts may be the foot of a tax table.
+    needed = _BEST_NAME if asked.topic == Topic.TOTAL and len(_amounts(best.statement)) > 1 else _NAMED
+    certainty = Certainty.SURE if leads and (best.fit >= needed or needs_no_name) else Certainty.UNSURE
     # "24 tablets" alone could be heard as a dose.
     after = asked.say("answer.pack") if asked.topic == Topic.PACK else ""
     return Finding(certainty, best.figure.text, (best.statement,), after=after)
@@ -123,6 +125,8 @@ def _match(asked: Asked, statement: Statement, figure: Figure) -> _Match | None:
     fit = _fit(asked, _name_of(statement, figure), is_asked_for=coverage == 1)
     # "What do I pay if I am late?" is not after the total.
     if fit is None or (asked.topic == Topic.TOTAL and asked.known_subjects and not coverage):
+        return None
+    if asked.topic == Topic.TOTAL and not _may_be_total(statement, figure):
         return None
     return _Match(statement, figure, fit + _NAMED * coverage)
 
@@ -210,14 +214,29 @@ def _as_a_total(match: _Match, document: Document) -> float:
     if abs(amount) < 1 < max(totals, default=0):  # "Rounding 0.02"
         return -3
     is_paid = any(given - abs(back) == amount for given, back in product(paid, change or [Decimal(0)]))
-    is_in_table = len({each.numbers for each in match.statement.figures if each.kind == Kind.MONEY}) > 1
+    is_in_table = len(_amounts(match.statement)) > 1
     return 1.2 * is_paid - 0.8 * is_in_table + 0.3 * statements.index(match.statement) / len(statements)
+
+
+def _may_be_total(statement: Statement, figure: Figure) -> bool:
+    """Of several amounts in a row, only their sum may, or one that has a total's name to itself."""
+    others = _amounts(statement) - {figure.amount}
+    if not others or sum(others) == figure.amount:
+        return True
+    start = max((each.end for each in statement.figures if each.end <= figure.start), default=0)
+    following = [each for each in statement.figures if each.start >= figure.end and each.kind == Kind.MONEY]
+    is_shared = following and not any(map(str.isalpha, statement.text[figure.end : following[0].start]))
+    name = statement.text[start : figure.start]
+    return not is_shared and any(cues(f"{names}.total").occur_in(name) for names in ("names", "best_names"))
+
+
+def _amounts(statement: Statement) -> set[Decimal]:
+    return {each.amount for each in statement.figures if each.kind == Kind.MONEY and each.amount is not None}
 
 
 def _sums(statements: Sequence[Statement], key: str) -> list[Decimal]:
     named = (each for each in statements if cues(key).occur_in(each.text))
-    figures = (figure for each in named for figure in each.figures if figure.kind == Kind.MONEY)
-    return [figure.amount for figure in figures if figure.amount is not None]
+    return [amount for each in named for amount in _amounts(each)]
 
 
 def _stamp(asked: Asked, matches: Sequence[_Match]) -> Finding | None:

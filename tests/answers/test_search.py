@@ -122,3 +122,20 @@ def test_without_the_model_of_meaning_it_says_so_and_still_answers(monkeypatch, 
     assistant = Assistant().using(Scripted("112.40"))
     assert [assistant.ask(BILL, "How much do I owe?").spoken for _ in range(2)] == ["Amount due $87.29."] * 2
     assert capsys.readouterr().err.count("could not be loaded") == 1
+
+
+@pytest.mark.parametrize(
+    ("lines", "certainty", "text"),
+    [
+        (["Price Amount: 40 0.30 12.00", "Sub total 61.00"], "cannot_tell", ""),
+        (["Includes VAT at 20%, 15.00, 3.00"], "cannot_tell", ""),
+        (["Total, Amount: 15.00, Tax: 3.00"], "unsure", "15.00"),
+        (["Total 15.00, 3.00, 18.00"], "unsure", "18.00"),
+        (["Amount due $18.00 including $3.00 tax"], "sure", "$18.00"),
+        (["Total after adjustment 18.00", "Total, Amount: 15.00, Tax: 3.00"], "sure", "18.00"),
+    ],
+)
+def test_a_row_of_amounts_is_not_taken_for_the_total(lines, certainty, text):
+    answer = saying("unanswerable").ask(Printed(*lines), "What is the total?")
+    assert answer.certainty == certainty
+    assert text in answer.spoken and (not text or answer.text == text)
