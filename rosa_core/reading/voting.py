@@ -32,7 +32,8 @@ def figure_by_vote(photo: Photo, readings: Sequence[Line], words: Sequence[Line]
     """The figure that these overlapping readings are of, or None if they do not agree that it is one."""
     outlines = sorted(readings, key=lambda line: -line.clarity)[:_MOST_OUTLINES]
     ballots = [each for line in outlines for each in _variants(photo, line, words) if each.confidence > 0.6]
-    base = min(outlines, key=lambda line: line.height)
+    # The tightest outline gives the figure's place, unless it reads so badly that it must lie beside it.
+    base = min((line for line in outlines if line.clarity >= outlines[0].clarity / 4), key=lambda line: line.height)
     characters = _elected(ballots, base)
     if not characters or len(ballots) < 3:
         return None

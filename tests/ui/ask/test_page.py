@@ -136,7 +136,7 @@ def test_a_sample_is_answered_in_one_tap_and_shown_the_way_it_was_read(app, visi
     assert list(app.model.asked[-1].views) == [View(0), View(90), View(180), View(270)]
     visitor.page.get_by_text("How I read it").click()
     outlined = visitor.page.get_by_role("img", name="with that print outlined")
-    expect(outlined).to_have_js_property("naturalWidth", 800)
+    expect(outlined).to_have_js_property("naturalWidth", 600)
     colours = np.asarray(Image.open(io.BytesIO(outlined.screenshot())).convert("RGB"), dtype=int)
     assert (np.abs(colours - (230, 230, 0)).max(axis=2) < 70).sum() > 100
     expect(visitor.page.locator("#quote")).to_contain_text("TOMATO SOUP")
