@@ -122,13 +122,16 @@ def _fitting(asked: Asked, document: Document) -> list[_Match]:
 
 def _match(asked: Asked, statement: Statement, figure: Figure) -> _Match | None:
     coverage = _coverage(asked, statement)
-    fit = _fit(asked, _name_of(statement, figure), is_asked_for=coverage == 1)
-    # "What do I pay if I am late?" is not after the total.
-    if fit is None or (asked.topic == Topic.TOTAL and asked.known_subjects and not coverage):
-        return None
-    if asked.topic == Topic.TOTAL and not _may_be_total(statement, figure):
-        return None
-    return _Match(statement, figure, fit + _NAMED * coverage)
+    name = _name_of(statement, figure)
+    if asked.topic == Topic.TOTAL:
+        # "What do I pay if I am late?" is not after the total, and "What do I owe?" is not after the late amount.
+        is_other = not coverage and (asked.known_subjects or cues("print.late").occur_in(name))
+        if is_other or not _may_be_total(statement, figure):
+            return None
+        if any(each.kind == Kind.NUMBER and each.end <= figure.start for each in statement.figures):
+            name = cues("print.items").blanked(name)  # in "Total 3 items 12.40" they are the 3
+    fit = _fit(asked, name, is_asked_for=coverage == 1)
+    return None if fit is None else _Match(statement, figure, fit + _NAMED * coverage)
 
 
 def _takes_kind(asked: Asked, statement: Statement, figure: Figure, document: Document) -> bool:

@@ -132,10 +132,13 @@ def test_without_the_model_of_meaning_it_says_so_and_still_answers(monkeypatch, 
         (["Total, Amount: 15.00, Tax: 3.00"], "unsure", "15.00"),
         (["Total 15.00, 3.00, 18.00"], "unsure", "18.00"),
         (["Amount due $18.00 including $3.00 tax"], "sure", "$18.00"),
+        (["Amount due: $64.10", "Amount due after April 9: $70.51"], "sure", "$64.10"),
+        (["TOTAL 3 items 12.40", "CASH 20.00"], "sure", "12.40"),
+        (["Total items 3.00", "CASH 20.00"], "cannot_tell", ""),
         (["Total after adjustment 18.00", "Total, Amount: 15.00, Tax: 3.00"], "sure", "18.00"),
     ],
 )
-def test_a_row_of_amounts_is_not_taken_for_the_total(lines, certainty, text):
+def test_the_total_is_told_from_the_amounts_around_it(lines, certainty, text):
     answer = saying("unanswerable").ask(Printed(*lines), "What is the total?")
     assert answer.certainty == certainty
     assert text in answer.spoken and (not text or answer.text == text)
