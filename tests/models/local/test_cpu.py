@@ -43,7 +43,8 @@ def int8_error(dtype):
 
 @pytest.mark.parametrize("dtype", list(dict.fromkeys([torch.float32, runtime.cpu_dtype()])))
 def test_int8_survives_outliers(dtype):
-    assert int8_error(dtype) < 0.02
+    # Without VNNI the weights have 7 bits.
+    assert int8_error(dtype) < (0.03 if int8._weight_limit() == 63 else 0.02)
 
 
 def test_int8_does_not_overflow_without_vnni():
