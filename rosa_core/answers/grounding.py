@@ -48,11 +48,7 @@ def ground(answer: str, document: Document) -> Grounding:
 def has_every_word(answer: str, document: Document) -> bool:
     """Too weak to call an answer printed, but enough to prefer it among the model's guesses."""
     grounding, words = ground(answer, document), set(words_in(answer))
-    is_scattered = (
-        bool(words)
-        and not figures_in(answer)
-        and words <= {word for each in document.statements for word in each.words}
-    )
+    is_scattered = bool(words) and not figures_in(answer) and words <= document.words
     return grounding.statement is not None or (
         is_scattered and not grounding.against and not cues("words.negation_after").occur_in(answer)
     )

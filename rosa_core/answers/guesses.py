@@ -76,14 +76,11 @@ def guess(
         # Where the guess is withheld, the line that holds it would pass for the answer.
         label = naming.label_sentence(asked, naming.label(asked, document, "", avoid=statement))
         return Finding(Certainty.CANNOT_TELL, before=asked.say("answer.cannot_tell"), after=label, is_guess=True)
-    if statement and statement.is_whole and figures_in(text) and asked.topic != Topic.IDENTITY:
+    figures = figures_in(text)
+    if statement and statement.is_whole and figures and asked.topic != Topic.IDENTITY:
         return Finding(certainty, quotes=(statement,), is_guess=True)
     finding = naming.with_label(text, rival, candidates, certainty, asked, document, statement)
-    if (
-        figures_in(text)
-        and not (statement and statement.is_clear)
-        and not _counts_things(figures_in(text), asked, document)
-    ):
+    if figures and not (statement and statement.is_clear) and not _counts_things(figures, asked, document):
         return replace(finding, before=f"{finding.before} {asked.say('answer.number_unconfirmed')}")
     return finding
 
@@ -130,9 +127,7 @@ def _counts_things(figures: Sequence[Figure], asked: Asked, document: Document) 
         figures[0].unit in ("", "tablet") and figures[0].text[0] != "-" and (figures[0].amount or 99) <= _MOST_COUNTED
     )
     is_printed = any(each.figures and asked.subjects & each.notions for each in document.statements)
-    return (
-        is_small and not is_printed and not asked.known_subjects and not (document.text and is_medicine(document.text))
-    )
+    return is_small and not is_printed and not asked.known_subjects and not is_medicine(document.text)
 
 
 def _rival(winner: Candidate, candidates: Sequence[Candidate], document: Document) -> str | None:

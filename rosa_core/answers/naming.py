@@ -53,7 +53,7 @@ def fuller_name(named: Candidate, short: Finding, short_text: str, asked: Asked,
     """The brand, the name and the kind of thing, in place of a short answer, if most of it is in the print."""
     text = clause(without_loops(named.text, finished=True)[0])
     words = [word for word in words_in(text) if notions_in(word)]
-    printed = {word for each in document.statements for word in each.words}
+    printed = document.words
     # Real print is often cut, or misread by a letter, which the model makes up for.
     seen = {
         word for word in words if any(Levenshtein.normalized_similarity(word, each) >= _SAME_WORD for each in printed)

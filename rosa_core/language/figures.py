@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 
 import regex
 from dateutil import parser
@@ -65,7 +65,7 @@ class Figure:
         is_one_number = len(self.numbers) == 1 and regex.fullmatch(r"-?[\d.]+", self.numbers[0])
         return Decimal(self.numbers[0]) if is_one_number else None
 
-    @property
+    @cached_property
     def days(self) -> frozenset[date]:
         """Each day that a date could be, in any order of its parts. A part that it lacks is the first."""
         return _days(folded(self.text)) if self.kind == Kind.DATE else frozenset()

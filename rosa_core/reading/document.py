@@ -74,6 +74,10 @@ class Document:
         return "\n".join(statement.text for statement in self.statements)
 
     @cached_property
+    def words(self) -> set[str]:
+        return {word for statement in self.statements for word in statement.words}
+
+    @cached_property
     def tallest(self) -> float:
         return max((statement.height for statement in self.statements), default=0)
 

@@ -130,8 +130,8 @@ class Line:
         confidence = fmean(each.confidence for each in characters) if characters else 0.0
         return replace(self, text=text, confidence=confidence, characters=tuple(characters))
 
-    def read(self, photo: Photo) -> "Line":
-        return self.saying(ocr.recognise(self.strip(photo)))
+    def read(self, photo: Photo, stretch: float = 1) -> "Line":
+        return self.saying(ocr.recognise(self.strip(photo, stretch=stretch)))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rosa_core.photo.views import Photo, View, angle_between, nearest_step
-from rosa_core.reading import displays, flaws, ocr
+from rosa_core.reading import displays, flaws
 from rosa_core.reading.covers import why_not_whole
 from rosa_core.reading.curves import curved_lines
 from rosa_core.reading.finder import outlines, ways_round
@@ -57,7 +57,7 @@ def read_lines(photo: Photo, glance: Glance) -> list[Line]:
 def read_again(photo: Photo, line: Line) -> list[str]:
     """The line's text from other crops of the full-size photo. Print that is clear reads alike in all."""
     crops = () if line.is_final else ((line.grown(0.3, 0.08), 1), (line.grown(0.1, -0.05), 1.3), (line.grown(0.2), 1.6))
-    return [crop.saying(ocr.recognise(crop.strip(photo, stretch=stretch))).text for crop, stretch in crops]
+    return [crop.read(photo, stretch).text for crop, stretch in crops]
 
 
 def close_up(lines: Sequence[Line]) -> View:
