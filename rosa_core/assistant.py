@@ -16,7 +16,7 @@ from rosa_core.answers import aloud, phrasing, reply
 from rosa_core.answers.answer import Answer
 from rosa_core.answers.asking import Asked, Topic, understand
 from rosa_core.answers.calibration import thresholds_for
-from rosa_core.answers.codes import facts_in
+from rosa_core.answers.codes import facts_in, in_sentences
 from rosa_core.answers.grounding import has_every_word
 from rosa_core.answers.meaning import Meaning
 from rosa_core.answers.medicine import is_medicine
@@ -124,7 +124,7 @@ class Assistant:
         """Retake advice and codes. It needs no model."""
         scene, language = self._scene_of(photo), self._with(language=language).language
         advice = phrasing.advice(scene, language)
-        sentences = [advice, *(fact.sentence(language) for fact in facts_in(scene.codes, language))]
+        sentences = [advice, in_sentences(facts_in(scene.codes, language), language)]
         return FirstLook(advice, scene.codes, " ".join(filter(None, sentences)))
 
     def prepare(
@@ -219,9 +219,9 @@ class Assistant:
         """The words of a recorded question."""
         return without_new_team(partial(self._listener.hear, audio, self._with(language=language).language))
 
-    def speak(self, text: str, *, language: str | None = None, rate: float = 1.0) -> bytes:
-        """The text as a WAV file."""
-        return self._speaker.speak(text, self._with(language=language).language, rate)
+    def speak(self, text: str, *, language: str | None = None, rate: float = 1.0, pronounce: bool = True) -> bytes:
+        """The text as a WAV file. Its figures are put into words first, unless that has been done."""
+        return self._speaker.speak(text, self._with(language=language).language, rate, pronounce)
 
     def _with(self, **given: Any) -> Settings:
         return replace(self.settings, **{name: value for name, value in given.items() if value is not None})

@@ -27,11 +27,18 @@ class Fact:
     value: str
 
     def sentence(self, language: str) -> str:
-        return say(f"code.{self.name}", language, value=self.value)
+        # Quotation marks show where a password ends, if it could be taken to end elsewhere.
+        is_open_ended = self.name == "password" and regex.search(r"\s|[.,]$", self.value)
+        return say(f"code.{self.name}", language, value=f"“{self.value}”" if is_open_ended else self.value)
 
 
 def facts_in(codes: Sequence[str], language: str) -> list[Fact]:
     return [fact for code in codes for fact in (_wifi(code) or list(_gs1(code, language)) or [_plain(code)])]
+
+
+def in_sentences(facts: Sequence[Fact], language: str) -> str:
+    """A line each, since a password gets no full stop."""
+    return "\n".join(fact.sentence(language) for fact in facts)
 
 
 def facts_asked(asked: Asked, codes: Callable[[], Sequence[str]]) -> list[Fact]:

@@ -10,7 +10,7 @@ from rosa_core.answers import allergens, aloud, guesses, medicine, naming, passa
 from rosa_core.answers.answer import Answer, Certainty, Evidence, Finding
 from rosa_core.answers.asking import Asked, Topic
 from rosa_core.answers.certainty import Thresholds, judge
-from rosa_core.answers.codes import facts_asked
+from rosa_core.answers.codes import facts_asked, in_sentences
 from rosa_core.answers.evidence import gather
 from rosa_core.answers.grounding import Grounding, ground
 from rosa_core.answers.meaning import Meaning
@@ -108,7 +108,7 @@ class _Case:
 
     def _from_codes(self) -> Finding | None:
         facts = facts_asked(self._asked, lambda: self._scene.codes)
-        sentences = " ".join(fact.sentence(self._asked.reply_language) for fact in facts)
+        sentences = in_sentences(facts, self._asked.reply_language)
         return Finding(Certainty.SURE, facts[0].value, before=sentences) if facts else None
 
     def _what_it_is(self) -> Finding | None:

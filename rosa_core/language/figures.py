@@ -114,7 +114,7 @@ def _patterns() -> tuple[regex.Pattern[str], regex.Pattern[str]]:
     others = rf"""
           (?P<time>\d{{1,2}}(?::\d\d){{1,2}}(?!\d)(?:\s?[ap]\.?m\b)?|\d{{1,2}}(?:\.\d\d)?\s?[ap]\.?m\b)
         | (?P<phone>(?:\+\d{{1,3}}[\s-]?|1-)?(?:\(\d{{2,5}}\)\s?|\d{{2,5}}-\s?|0\d{{1,4}}\s|(?<=\+\d+\s)\d+\s)
-            \d{{3,4}}[\s-]?\d{{3,4}}(?![\d.])|\d{{3}}-\d{{4}}(?!\d|\s?(?:{units})))
+            \d{{3,4}}[\s-]?\d{{3,4}}(?!\.?\d)|\d{{3}}-\d{{4}}(?!\d|\s?(?:{units})))
         | {sign}(?P<currency>{cues("words.currency").pattern})\s?-?{number}
         | {sign}{either}(?:{link}{either})?[\s-]?(?:{cues("words.before_unit").pattern}\s)*(?:{units})
         | (?:(?<!\p{{L}}\d*)|(?=\d+[.,]\d)){sign}{number}(?:-{number})*  # not the digits of a name such as B12

@@ -1,22 +1,19 @@
-"""The server's voice: pyttsx3 on eSpeak NG, in a new process for each text, since it crashes and hangs in threads."""
+"""The server's voice: eSpeak NG, through pipes, so that nothing it says touches the disk."""
 
 import io
-import json
 import re
 import subprocess
-import sys
-import tempfile
 import threading
 import wave
-from pathlib import Path
 
 from rosa_core.errors import RosaError
+from rosa_core.language.pronunciation import pronounced
 from rosa_core.language.wording import say
 
 MAX_CHARACTERS = 20_000
 SLOWEST, FASTEST = 0.5, 3.0
 _WORDS_A_MINUTE = 175
-_PROGRAM = (sys.executable, "-P", str(Path(__file__).with_name("voice_process.py")))
+_PROGRAM: tuple[str, ...] = ("espeak-ng", "--stdin", "--stdout", "-b", "1")  # the text is UTF-8
 # eSpeak takes control characters as commands, and what follows "[[" as phonemes.
 _MARKUP = re.compile(r"[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff]|(?<=\[)(?=\[)")
 
@@ -28,7 +25,7 @@ class Speaker:
         self._seconds_allowed = seconds_allowed
         self._processes = threading.BoundedSemaphore(4)
 
-    def speak(self, text: str, language: str = "en", rate: float = 1.0) -> bytes:
+    def speak(self, text: str, language: str = "en", rate: float = 1.0, pronounce: bool = True) -> bytes:
         """The text as a WAV file, at `rate` times the usual speed."""
         if len(text) > MAX_CHARACTERS:
             raise RosaError("speech.text_too_long", limit=MAX_CHARACTERS)
@@ -36,37 +33,26 @@ class Speaker:
             raise RosaError("speech.rate", low=SLOWEST, high=FASTEST)
         if not (text := _MARKUP.sub(" ", text).strip()):
             raise RosaError("speech.no_text")
-        voice, speed = say("speech.voice", language), round(_WORDS_A_MINUTE * rate)
+        command = [*_PROGRAM, "-v", say("speech.voice", language), "-s", str(round(_WORDS_A_MINUTE * rate))]
+        words = f"{pronounced(text, language) if pronounce else text}\n".encode()
         try:
-            return _joined([self._synthesise(text=piece, voice=voice, words_a_minute=speed) for piece in _pieces(text)])
+            with self._processes:
+                done = subprocess.run(
+                    command, input=words, capture_output=True, timeout=self._seconds_allowed, check=True
+                )
+            return _with_true_length(done.stdout)
         except (subprocess.SubprocessError, OSError, EOFError, wave.Error) as error:
             raise RosaError("speech.voice_failed") from error
 
-    def _synthesise(self, **request: object) -> bytes:
-        with self._processes, tempfile.TemporaryDirectory(prefix="rosa-voice-") as folder:
-            path = Path(folder, "speech.wav")
-            order = json.dumps({**request, "path": str(path)}).encode()
-            subprocess.run(_PROGRAM, input=order, capture_output=True, timeout=self._seconds_allowed, check=True)
-            return path.read_bytes()
 
-
-def _pieces(text: str) -> list[str]:
-    """pyttsx3's time grows with the square of a text's length. Cut after a sentence, or else after a word."""
-    pieces = re.findall(r".{1,1500}\Z|.{1,1500}[.!?\n]\s|.{1,1500}\s|.{1,1500}", text, re.DOTALL)
-    return [piece for piece in pieces if not piece.isspace()]
-
-
-def _joined(wavs: list[bytes]) -> bytes:
-    """One WAV file from several, each checked to be whole."""
-    sound = b""
-    for wav in wavs:
-        with wave.open(io.BytesIO(wav)) as piece:
-            form, frames = piece.getparams(), piece.readframes(piece.getnframes())
-        if not frames or len(frames) < form.nframes * form.sampwidth * form.nchannels:
-            raise wave.Error("empty or cut off")
-        sound += frames
+def _with_true_length(stream: bytes) -> bytes:
+    """Writing to a pipe, eSpeak cannot go back to put the length in the header."""
+    with wave.open(io.BytesIO(stream)) as sound:
+        form, frames = sound.getparams(), sound.readframes(len(stream))
+    if not frames:
+        raise wave.Error("no sound")
     file = io.BytesIO()
     with wave.open(file, "wb") as whole:
-        whole.setparams(form)
-        whole.writeframes(sound)
+        whole.setparams(form._replace(nframes=0))
+        whole.writeframes(frames)
     return file.getvalue()

@@ -30,6 +30,22 @@ def test_each_thread_gets_its_own_words_and_nothing_stays_on_disk(scratch):
     assert not list(scratch.iterdir())
 
 
+def test_nothing_is_on_disk_while_it_speaks(scratch):
+    """So nothing is left, however the server ends."""
+    with ThreadPoolExecutor(1) as pool:
+        speaking, seen = pool.submit(Speaker().speak, "Take one tablet twice a day. " * 300), []
+        while not speaking.done():
+            seen += scratch.iterdir()
+    assert seconds(speaking.result()) > 60
+    assert not seen
+
+
+def test_figures_are_put_into_words_once():
+    spelled = "Password: capital S, u, n."
+    assert Speaker().speak("1-2 tablets") == Speaker().speak("one to two tablets")
+    assert Speaker().speak("Password: Sun.") == Speaker().speak(spelled, pronounce=False)
+
+
 def test_triple_rate_is_about_three_times_as_fast():
     text = "Take one tablet twice a day with food and a glass of water."
     assert 2.5 < seconds(Speaker().speak(text)) / seconds(Speaker().speak(text, rate=3)) < 3.6
@@ -62,14 +78,14 @@ def test_ssml_is_read_out_and_not_obeyed():
     [
         "os.kill(os.getpid(), 9)",
         "time.sleep(600)",
-        "open(path, 'wb').close()",
-        "w = wave.open(path, 'wb'); w.setparams((1, 2, 22050, 0, 'NONE', '')); w.close()",
+        "pass",
+        "w = wave.open(sys.stdout.buffer, 'wb'); w.setparams((1, 2, 22050, 0, 'NONE', '')); w.close()",
     ],
-    ids=["killed", "hung", "empty file", "no sound"],
+    ids=["killed", "hung", "no output", "no sound"],
 )
 def test_a_failed_voice_is_one_sentence_and_the_next_call_works(fault, scratch, monkeypatch):
     speaker = Speaker(seconds_allowed=0.5 if "sleep" in fault else 30)
-    program = f"import json, os, sys, time, wave; path = json.load(sys.stdin)['path']; {fault}"
+    program = f"import os, sys, time, wave; {fault}"
     with monkeypatch.context() as patch:
         patch.setattr(speak, "_PROGRAM", (sys.executable, "-c", program))
         with pytest.raises(RosaError, match="voice did not work"):
