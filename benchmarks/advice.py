@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from benchmarks.drawing import draw_label
 from rosa_core.photo.opening import PhotoSource, open_photo
-from rosa_core.scene import Scene
+from rosa_core.scene import Side
 
 MAJORITY = 3
 # The crowd did not vote on small or absent text, so any flaw at all is the nearest label for those.
@@ -30,7 +30,7 @@ class Judged(NamedTuple):
 
 
 def kind_of_advice(source: PhotoSource) -> str | None:
-    fault = Scene.of(open_photo(source)).fault
+    fault = Side.of(open_photo(source)).fault
     return fault and next(kind for kind in VOTE_FOR if fault.startswith(kind))
 
 

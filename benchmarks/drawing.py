@@ -54,7 +54,7 @@ def photograph(
     thing = thing.resize((round(thing.width * scale), round(thing.height * scale)), Image.Resampling.LANCZOS)
     left, top = (size[0] - thing.width) // 2, (size[1] - thing.height) // 2
 
-    scene = _table(size, rng)
+    scene = table_top(size, rng)
     shadow, drop = Image.new("L", size), max(size) // 100
     shadow.paste(150, (left + drop // 2, top + drop), thing)
     scene.paste("black", mask=shadow.filter(ImageFilter.GaussianBlur(drop)))
@@ -71,7 +71,7 @@ def font(size: int, family: str = "Sans") -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(str(files("matplotlib") / "mpl-data" / "fonts" / "ttf" / f"DejaVu{family}.ttf"), size)
 
 
-def _table(size: tuple[int, int], rng: np.random.Generator) -> Image.Image:
+def table_top(size: tuple[int, int], rng: np.random.Generator) -> Image.Image:
     """Noise that is stretched one way looks like the grain of wood."""
     colour = np.asarray(Image.new("RGB", (1, 1), str(rng.choice(_SURFACES))))
     grain = 0.05 * _smooth_noise((3, 30), size, rng) + 0.035 * _smooth_noise((10, 300), size, rng)

@@ -3,34 +3,27 @@
 import argparse
 import io
 import os
-import shutil
-import socket
 import subprocess
-import sys
 import tempfile
-import time
 import wave
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from typing import Any
 
-import psutil
 from gradio_client import Client, handle_file
 from PIL import Image, ImageDraw
 from playwright.sync_api import sync_playwright
 
+from benchmarks.browser import launch_chromium
 from benchmarks.drawing import draw_label, font, photograph
 from benchmarks.large_run import save_large_run
+from benchmarks.serving import ROSA, Timings, served
 from benchmarks.tables import hardware, median_and_tail, table
 from rosa_core.assistant import Assistant
 from rosa_core.evaluation.report import read_report
 from rosa_core.speech.speak import Speaker
 
-ROSA = str(Path(sys.executable).with_name("rosa"))
 LARGE_RUN_ROWS = 12_700  # ten times the paper's questions
 QUESTION, FOLLOW_UP = "What is in this tin?", "What is the weight?"
 # Not one sentence repeated, which the listener takes for noise.
@@ -58,15 +51,6 @@ class Inputs:
     dense: Path
     short_recording: Path
     long_recording: Path
-
-
-class Timings(defaultdict[tuple[str, str], list[float]]):
-    def of(self, interface: str, task: str, work: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
-        start = time.perf_counter()
-        result = work(*arguments, **options)
-        self[interface, task].append(time.perf_counter() - start)
-        print(f"{interface}: {task}: {self[interface, task][-1]:.2f} s", file=sys.stderr)
-        return result
 
 
 def make_inputs(folder: Path, rounds: int) -> Iterator[Inputs]:
@@ -131,16 +115,16 @@ def client(timings: Timings, rounds: list[Inputs]) -> None:
 
 def page(timings: Timings, rounds: list[Inputs]) -> None:
     with served(timings) as url, sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-        tab = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
+        tab = launch_chromium(playwright).new_page()
 
         def visit() -> None:
             tab.goto(url)
             tab.locator("#take").wait_for()
 
-        def press(button: str, photo: Path | None = None) -> None:
+        def press(button: str, question: str, photo: Path | None) -> None:
             if photo:
                 tab.locator("#choose-input").set_input_files(photo)
+            tab.locator("#question").fill(question)
             tab.evaluate(_UNTIL_ANSWERED, button)
 
         def open_evaluation() -> None:
@@ -163,9 +147,8 @@ def page(timings: Timings, rounds: list[Inputs]) -> None:
                 ("ask, new 48-megapixel photo", QUESTION, "send", inputs.large),
                 ("read a dense page", "", "read", inputs.dense),
             ):
-                tab.locator("#question").fill(question)
                 tab.wait_for_timeout(_PAUSE_MS)
-                timings.of("Page", task, press, button, photo)
+                timings.of("Page", task, press, button, question, photo)
         timings.of("Page", "open the Evaluation tab", open_evaluation)
         for name in ("reported", "unreported"):
             visit()
@@ -175,33 +158,6 @@ def page(timings: Timings, rounds: list[Inputs]) -> None:
             replay = tab.locator("#replay-status", has_text="What is it?")
             timings.of("Page", f"large run, {name}: then the replay", replay.wait_for)
             timings.of("Page", "large run: next question", next_question)
-
-
-@contextmanager
-def served(timings: Timings) -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with subprocess.Popen(
-        [ROSA, "serve", "--host", "127.0.0.1", "--port", str(port)], stdout=subprocess.PIPE
-    ) as server:
-        try:
-            assert server.stdout
-            if not timings.of("Command line", "rosa serve, until ready", server.stdout.readline):
-                raise SystemExit("The server did not start.")
-            yield f"http://127.0.0.1:{port}/"
-            print(f"- Server memory after the work: {_memory(server.pid)}")
-        finally:
-            server.terminate()
-
-
-def _memory(pid: int) -> str:
-    process = psutil.Process(pid)
-    now = sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
-    status = Path(f"/proc/{pid}/status")
-    peak = (
-        f", peak {int(status.read_text().split('VmHWM:')[1].split()[0]) * 1024 / 1e9:.2f} GB" if status.exists() else ""
-    )
-    return f"{now / 1e9:.2f} GB resident{peak}"
 
 
 def main() -> None:

@@ -5,42 +5,44 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from cachetools import TTLCache
-
-from rosa_core.answers import aloud, phrasing, reply
+from rosa_core.answers import aloud, naming, phrasing, reply
 from rosa_core.answers.answer import Answer
-from rosa_core.answers.asking import Asked, Topic, understand
+from rosa_core.answers.asking import Asked, understand
 from rosa_core.answers.calibration import thresholds_for
 from rosa_core.answers.codes import facts_in, in_sentences
 from rosa_core.answers.grounding import has_every_word
 from rosa_core.answers.meaning import Meaning
-from rosa_core.answers.medicine import is_medicine
+from rosa_core.answers.medicine import is_medicine, with_medicine_known
+from rosa_core.answers.sides import Holding, choose
 from rosa_core.decoding import guided, strategies
 from rosa_core.decoding.candidates import Candidate, Model, Prompt, Sampling
 from rosa_core.errors import RosaError
+from rosa_core.intake import Intake, Subject
 from rosa_core.language.wording import say
+from rosa_core.live.aiming import Aim, judge_frame
+from rosa_core.live.seeking import Search, is_worth_looking_for, search
 from rosa_core.models import load_model
 from rosa_core.models.embedding import MEANING_MODEL, Embedder
 from rosa_core.paths import WARM_UP_PHOTO
 from rosa_core.photo.opening import PhotoSource, open_photo
 from rosa_core.photo.views import Photo, View
-from rosa_core.scene import Scene
-from rosa_core.scheduling import Readers, Urgency, WaitingLine, without_new_team
+from rosa_core.scene import Scene, Side
+from rosa_core.scheduling import Courtesy, Urgency, WaitingLine, without_new_team
 from rosa_core.settings import Settings
 from rosa_core.speech.listen import Listener
 from rosa_core.speech.recording import AudioSource
 from rosa_core.speech.speak import Speaker
 
-Subject = PhotoSource | Scene
+Turns = tuple[tuple[str, str], ...]
+_Generate = Callable[[Side, Sequence[View], Prompt, Sampling], list[Candidate]]
 
 MAX_QUESTION_CHARACTERS = 1000
 _REMEMBERED_TURNS = 4
-_RECENT_PHOTOS, _RECENT_SECONDS = 4, 900
 _AT_LENGTH = Sampling(count=1, temperature=0, max_tokens=120)
 _NAMING = Prompt("What is this?", "", closing="Give its brand, its name and what kind of thing it is, in a few words.")
 _IN_SENTENCES = "Answer in one or two sentences."
@@ -57,7 +59,7 @@ class FirstLook:
 
 @dataclass(frozen=True)
 class Reading:
-    """All the text of a photo, in reading order."""
+    """All the text of a scene, in reading order."""
 
     paragraphs: tuple[str, ...]  # unreadable stretches are named in the user's language
     notes: tuple[str, ...]  # sentences to say after it: why print was not read, codes, a reminder
@@ -77,9 +79,8 @@ class Assistant:
         self._model: Model | None = None
         self._loading = threading.Lock()
         self._line = WaitingLine()
-        self._readers = Readers()
-        self._recent: TTLCache[str, Scene] = TTLCache(_RECENT_PHOTOS, _RECENT_SECONDS)
-        self._recent_lock = threading.Lock()
+        self._courtesy = Courtesy()
+        self._intake = Intake()
         complaint = say("answer.no_meaning", self.settings.language, model=MEANING_MODEL)
         embed = Embedder(MEANING_MODEL, partial(print, complaint, file=sys.stderr))
         self._meaning = Meaning(lambda texts: without_new_team(partial(embed, texts)))
@@ -106,40 +107,38 @@ class Assistant:
         self._meaning.nearest_topic(say("question.default"))
         self._listener.warm_up()
 
-    def scene(self, open_photo: Callable[[], Photo]) -> Scene:
-        """A scene for the caller to keep, pass in place of a photo, and `forget`."""
-        return Scene(open_photo, self._readers)
+    def sides_of(self, file: bytes | Photo) -> tuple[Side, ...]:
+        """A photo's side or a document's pages, for the caller to keep, pass in place of photos, and `forget`."""
+        return self._intake.sides_of(file)
 
-    def forget(self, scene: Scene | None = None) -> None:
-        """Drop the model's work on one scene, or else all cached work on photos. It waits for nothing."""
-        if scene:
-            scene.forgotten.set()
-        else:
-            with self._recent_lock:
-                self._recent.clear()
-        if self._model and (not scene or scene.key):
-            self._model.forget(scene.key if scene else None)
+    def forget(self, side: Side | None = None) -> None:
+        """Drop the work on one side, or else all cached work on photos. It waits for nothing."""
+        self._intake.forget(side)
+        if self._model and (not side or side.key):
+            self._model.forget(side.key if side else None)
 
     def look(self, photo: Subject, *, language: str | None = None) -> FirstLook:
-        """Retake advice and codes. It needs no model."""
-        scene, language = self._scene_of(photo), self._with(language=language).language
-        advice = phrasing.advice(scene, language)
-        sentences = [advice, in_sentences(facts_in(scene.codes, language), language)]
-        return FirstLook(advice, scene.codes, " ".join(filter(None, sentences)))
+        """Retake advice on the last photo, and codes, which in a document are those of its first page."""
+        scene, language = self._intake.scene_of(photo), self._with(language=language).language
+        advice = phrasing.advice(scene.sides[-1], language)
+        codes = _codes([side for side in scene.sides if side.page in (None, 1)])
+        return FirstLook(advice, codes, f"{advice or ''} {in_sentences(facts_in(codes, language), language)}".strip())
 
     def prepare(
         self, photo: Subject, *, strategy: str | None = None, wanted: Callable[[], bool] = lambda: True
     ) -> None:
         """Do the work that needs no question, a step at a time, while `wanted()`. Questions go first."""
-        scene, settings = self._scene_of(photo), self._with(strategy=strategy)
-        if not wanted():
-            return
-        _ = scene.document
-        for view in strategies.BY_NAME[settings.strategy].views(scene, settings.seed):
-            with self._turn(scene, Urgency.PREPARATION) as model:
+        scene, settings = self._intake.scene_of(photo), self._with(strategy=strategy)
+        for side in scene.sides:
+            if not wanted():
+                return
+            _ = side.document
+        side = scene.front
+        for view in strategies.BY_NAME[settings.strategy].views(side, settings.seed) if side.page in (None, 1) else ():
+            with self._turn(side, Urgency.PREPARATION) as model:
                 if not wanted():
                     return
-                without_new_team(partial(model.prepare, scene.photo, [view]))
+                without_new_team(partial(model.prepare, side.photo, [view]))
 
     def ask(
         self,
@@ -157,63 +156,64 @@ class Assistant:
         A `background` question, such as an evaluation's, lets all other work go first.
         """
         settings, timings = self._with(strategy=strategy, language=language, seed=seed), _Timings()
-        question = _checked(question) or say("question.default", settings.language)
-        earlier = tuple(
-            (_checked(asked), _checked(said[:MAX_QUESTION_CHARACTERS])) for asked, said in history[-_REMEMBERED_TURNS:]
-        )
-        with timings.of("open"):
-            scene = self._scene_of(photo)
-        with timings.of("find"):
-            document = scene.document
-        with timings.of("judge"):
-            asked = understand(question, [asked for asked, _ in earlier], settings.language, self._meaning)
-        method = strategies.BY_NAME[settings.strategy]
-        if asked.topic == Topic.READ and not method.keeps_winner and document.statements:
-            return replace(reply.read_out(asked, scene), timings=dict(timings))
-
-        info, sampling = self.model.info, Sampling.of(settings)
-        thresholds = thresholds_for(info.name, settings.calibration).get(settings.strategy)
-        prompt = Prompt(asked.in_english if info.english_only else question, history=earlier)
-        generate = partial(self._generate, scene, timings, Urgency.BACKGROUND if background else Urgency.QUESTION)
-        is_printed = None if asked.is_about_looks else partial(has_every_word, document=document)
-        winner, candidates = method.run(scene, prompt, sampling, generate, is_printed)
-        if not method.keeps_winner and _wants_sentences(asked, candidates, is_capable=not info.english_only):
-            (candidate,) = generate([scene.upright], replace(prompt, instruction="", closing=_IN_SENTENCES), _AT_LENGTH)
-            return replace(reply.long_reply(asked, scene, candidate), timings=dict(timings))
-
-        def ask_again(view: View) -> list[Candidate]:
-            return generate([view], replace(prompt, instruction="", closing=guided.BRIEFLY), sampling)
-
-        def ask_name() -> Candidate:
-            view = next((each.view for each in candidates if each.view.crop), winner.view)
-            return generate([view], _NAMING, Sampling(count=1, temperature=0, max_tokens=24))[0]
-
-        in_model = timings["model"]
-        with timings.of("judge"):
-            model = reply.Consultation(winner, candidates, thresholds, method.keeps_winner, ask_again, ask_name)
-            answer = reply.short_reply(asked, scene, model, self._meaning)
-        timings["judge"] -= timings["model"] - in_model
+        urgency, earlier = Urgency.BACKGROUND if background else Urgency.QUESTION, _remembered(history)
+        with nullcontext() if background else self._courtesy.question():
+            with timings.of("judge"):
+                asked = self._understand(question, earlier, settings.language)
+            with timings.of("open"):
+                scene = self._intake.scene_of(photo)
+            with timings.of("find"):
+                asked = with_medicine_known(asked, [side.document for side in scene.sides])
+            answer = self._answer(asked, scene, earlier, settings, partial(self._generate, timings, urgency), timings)
         return replace(answer, timings=dict(timings))
 
     def describe(self, photo: Subject, *, language: str | None = None) -> Answer:
-        """A few sentences about the upright photo: "Tell me more"."""
-        scene, language, timings = self._scene_of(photo), self._with(language=language).language, _Timings()
-        with timings.of("find"):
-            _ = scene.document
-        prompt = Prompt(say("question.describe", "en" if self.model.info.english_only else language), instruction="")
-        (candidate,) = self._generate(scene, timings, Urgency.QUESTION, [scene.upright], prompt, _AT_LENGTH)
+        """A few sentences about the upright photo, or the front of several: "Tell me more"."""
+        scene, language, timings = self._intake.scene_of(photo), self._with(language=language).language, _Timings()
         asked = Asked(say("question.describe", language), language, language, None, frozenset(), frozenset())
-        return replace(reply.long_reply(asked, scene, candidate), timings=dict(timings))
+        prompt = Prompt(say("question.describe", "en" if self.model.info.english_only else language), instruction="")
+        with self._courtesy.question():
+            with timings.of("find"):
+                side = scene.front
+                asked = with_medicine_known(asked, [each.document for each in scene.sides if each.page in (None, 1)])
+            (candidate,) = self._generate(timings, Urgency.QUESTION, side, [side.upright], prompt, _AT_LENGTH)
+        return replace(reply.long_reply(asked, scene, side, candidate), timings=dict(timings))
 
     def read(self, photo: Subject, *, language: str | None = None) -> Reading:
         """All the text in reading order. It needs no model, and waits for none."""
-        scene, language = self._scene_of(photo), self._with(language=language).language
+        scene, language = self._intake.scene_of(photo), self._with(language=language).language
+        with self._courtesy.question():
+            for side in scene.sides:
+                _ = side.document, side.codes  # while its pixels are open
         notes = [
-            *aloud.remedies(scene.document, scene.fault, language),
-            *(fact.sentence(language) for fact in facts_in(scene.codes, language)),
-            *([say("answer.medicine", language)] if is_medicine(scene.document.text) else []),
+            *aloud.remedies(scene, language),
+            *(fact.sentence(language) for fact in facts_in(_codes(scene.sides), language)),
+            *([say("answer.medicine", language)] if any(is_medicine(each.text) for each in scene.documents) else []),
         ]
-        return Reading(aloud.paragraphs(scene.document, language), tuple(notes), scene.glance.angle or 0)
+        return Reading(aloud.paragraphs(scene, language), tuple(notes), scene.sides[0].glance.angle or 0)
+
+    def aim(self, frame: PhotoSource) -> Aim:
+        """What to do with the phone, from one small frame of a live camera. The frame is not kept."""
+        with self._courtesy.spare_time("aim"):
+            return judge_frame(open_photo(frame))
+
+    def headline(self, photo: Subject) -> str:
+        """The most prominent whole statement, or nothing."""
+        scene = self._intake.scene_of(photo)
+        with self._courtesy.spare_time("read"):
+            statement = naming.headline(scene.front.document)
+        return aloud.quoted([statement] if statement else [])
+
+    def seek(
+        self, frames: Sequence[PhotoSource | Side], question: str, *, is_last: bool = False, language: str | None = None
+    ) -> Search:
+        """One step of an open question, with no model. A search with no frames says whether it needs any."""
+        asked = self._understand(question, (), self._with(language=language).language)
+        if not frames:
+            return Search((), is_over=not is_worth_looking_for(asked))
+        sides = self._intake.scene_of(frames).sides
+        with self._courtesy.spare_time("read"):
+            return search(with_medicine_known(asked, [side.document for side in sides]), sides, self._meaning, is_last)
 
     def hear(self, audio: AudioSource, *, language: str | None = None) -> str:
         """The words of a recorded question."""
@@ -226,38 +226,71 @@ class Assistant:
     def _with(self, **given: Any) -> Settings:
         return replace(self.settings, **{name: value for name, value in given.items() if value is not None})
 
-    def _scene_of(self, source: Subject) -> Scene:
-        """The last few photos that were passed as such are remembered, so that a second call need not read again."""
-        if isinstance(source, Scene):
-            return source
-        photo = open_photo(source)
-        with self._recent_lock:
-            known = self._recent.get(photo.key) or self.scene(lambda: replace(photo, turn=0))
-            self._recent[photo.key] = known
-        return known.turned(photo.turn)
+    def _understand(self, question: str, earlier: Turns, language: str) -> Asked:
+        question = _checked(question) or say("question.default", language)
+        return understand(question, [asked for asked, _ in earlier], language, self._meaning)
+
+    def _answer(
+        self,
+        asked: Asked,
+        scene: Scene,
+        earlier: Turns,
+        settings: Settings,
+        generate_on: _Generate,
+        timings: "_Timings",
+    ) -> Answer:
+        method, side, said = strategies.BY_NAME[settings.strategy], scene.sides[0], list[Holding]()
+        with timings.of("judge"):
+            if not method.keeps_winner and reply.wants_all_read(asked, scene):
+                return reply.from_print(asked, scene, side, aloud.whole_reading(asked, scene))
+            if len(scene.sides) > 1:
+                side, said = choose(asked, scene, reply.holdings(asked, scene, self._meaning))
+
+        info, sampling, generate = self.model.info, Sampling.of(settings), partial(generate_on, side)
+        thresholds = thresholds_for(info.name, settings.calibration).get(settings.strategy)
+        prompt = Prompt(asked.in_english if info.english_only else asked.text, history=earlier)
+        is_printed = None if asked.is_about_looks else partial(has_every_word, document=side.document)
+        winner, candidates = method.run(side, prompt, sampling, generate, is_printed)
+        if not method.keeps_winner and _wants_sentences(asked, candidates, is_capable=not info.english_only):
+            (candidate,) = generate([side.upright], replace(prompt, instruction="", closing=_IN_SENTENCES), _AT_LENGTH)
+            return reply.long_reply(asked, scene, side, candidate)
+
+        def ask_again(view: View) -> list[Candidate]:
+            return generate([view], replace(prompt, instruction="", closing=guided.BRIEFLY), sampling)
+
+        def ask_name() -> Candidate:
+            view = next((each.view for each in candidates if each.view.crop), winner.view)
+            return generate([view], _NAMING, Sampling(count=1, temperature=0, max_tokens=24))[0]
+
+        in_model = timings["model"]
+        with timings.of("judge"):
+            model = reply.Consultation(winner, candidates, thresholds, method.keeps_winner, ask_again, ask_name)
+            answer = reply.short_reply(asked, scene, side, model, self._meaning, said)
+        timings["judge"] -= timings["model"] - in_model
+        return answer
 
     @contextmanager
-    def _turn(self, scene: Scene, urgency: Urgency) -> Iterator[Model]:
-        """The model, once it is this scene's turn. Work on a scene that was forgotten meanwhile is not kept."""
+    def _turn(self, side: Side, urgency: Urgency) -> Iterator[Model]:
+        """The model, once it is this side's turn. Work on a side that was forgotten meanwhile is not kept."""
         model = self.model
         with self._line.turn(urgency):
             try:
                 yield model
             finally:
-                if scene.forgotten.is_set():
-                    self.forget(scene)
+                if side.forgotten.is_set():
+                    self.forget(side)
 
     def _generate(
         self,
-        scene: Scene,
         timings: "_Timings",
         urgency: Urgency,
+        side: Side,
         views: Sequence[View],
         prompt: Prompt,
         sampling: Sampling,
     ) -> list[Candidate]:
-        with self._turn(scene, urgency) as model, timings.of("model"):
-            return without_new_team(partial(model.generate, scene.photo, views, prompt, sampling))
+        with self._turn(side, urgency) as model, timings.of("model"):
+            return without_new_team(partial(model.generate, side.photo, views, prompt, sampling))
 
 
 class _Timings(dict[str, float]):
@@ -273,6 +306,15 @@ def _wants_sentences(asked: Asked, candidates: Sequence[Candidate], is_capable: 
     is_open = is_capable and asked.topic is None and asked.says("question.open")
     ran_on = all(candidate.text and not candidate.finished for candidate in candidates)
     return reply.is_for_the_model(asked) and (is_open or ran_on)
+
+
+def _codes(sides: Sequence[Side]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(code for side in sides for code in side.codes))
+
+
+def _remembered(history: Sequence[tuple[str, str]]) -> Turns:
+    turns = history[-_REMEMBERED_TURNS:]
+    return tuple((_checked(asked), _checked(said[:MAX_QUESTION_CHARACTERS])) for asked, said in turns)
 
 
 def _checked(question: str) -> str:

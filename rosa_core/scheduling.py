@@ -3,6 +3,8 @@
 import itertools
 import os
 import threading
+import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import copy_context
@@ -11,6 +13,8 @@ from multiprocessing.pool import ThreadPool
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_REST = 8  # times as long as a live camera's last piece of work took
 
 
 class Urgency(IntEnum):
@@ -71,3 +75,37 @@ class Readers:
     def __init__(self) -> None:
         at_once = max(1, min(2, (os.cpu_count() or 1) // 4))
         self.glances, self.pages = threading.Semaphore(at_once), threading.Semaphore(at_once)
+
+
+class Courtesy:
+    """A live camera never runs out of work. While anyone waits for an answer, it rests for most of the time."""
+
+    def __init__(self) -> None:
+        self._changed, self._questions = threading.Condition(), 0
+        self._lanes: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._rested: dict[str, float] = defaultdict(float)
+
+    @contextmanager
+    def question(self) -> Iterator[None]:
+        self._count(1)
+        try:
+            yield
+        finally:
+            self._count(-1)
+
+    @contextmanager
+    def spare_time(self, lane: str) -> Iterator[None]:
+        """One piece of work at a time in each lane."""
+        with self._lanes[lane]:
+            with self._changed:
+                self._changed.wait_for(lambda: not self._questions, self._rested[lane] - time.monotonic())
+            start = time.monotonic()
+            try:
+                yield
+            finally:
+                self._rested[lane] = (end := time.monotonic()) + _REST * (end - start)
+
+    def _count(self, change: int) -> None:
+        with self._changed:
+            self._questions += change
+            self._changed.notify_all()

@@ -10,7 +10,7 @@ from rosa_core.decoding.candidates import Candidate, ModelInfo
 from rosa_core.photo.views import Photo
 from rosa_core.reading.lines import Glance, Line
 from rosa_core.reading.statements import document_of
-from rosa_core.scene import Scene
+from rosa_core.scene import Side
 from rosa_core.scheduling import Readers
 
 
@@ -38,7 +38,7 @@ def document(*texts):
     return document_of([each for each in texts if isinstance(each, Line)] or column(texts), [0])
 
 
-class Printed(Scene):
+class Printed(Side):
     """A faultless photo of these lines. `again` maps a line's text to what it reads as close up."""
 
     fault = picture_fault = None

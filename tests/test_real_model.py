@@ -75,11 +75,11 @@ def test_a_spanish_question_about_print_is_answered(assistant, soup):
 
 def test_forgetting_one_photo_leaves_the_models_work_on_the_others(assistant, soup):
     other = open_photo(draw_label(["Green tea"]))
-    scenes = [assistant.scene(lambda photo=photo: photo) for photo in (soup, other)]
+    sides = [side for photo in (soup, other) for side in assistant.sides_of(photo)]
     assistant.forget()
-    for scene in scenes:
-        assistant.prepare(scene, strategy="greedy")
-    assistant.forget(scenes[0])
+    for side in sides:
+        assistant.prepare(side, strategy="greedy")
+    assistant.forget(sides[0])
     assert [key.split("/")[0] for key in assistant.model._prefixes] == [other.key]
 
 

@@ -1,10 +1,11 @@
 import threading
+import time
 from contextvars import ContextVar
 
 import pytest
 
 from rosa_core import RosaError
-from rosa_core.scheduling import Urgency, WaitingLine, on_brief_thread, without_new_team
+from rosa_core.scheduling import Courtesy, Urgency, WaitingLine, on_brief_thread, without_new_team
 
 
 def test_the_main_thread_does_its_own_work_and_others_hand_it_on():
@@ -42,3 +43,22 @@ def test_a_question_goes_before_work_that_has_waited_longer():
     for thread in threads:
         thread.join()
     assert order == list(Urgency)
+
+
+def test_a_live_camera_rests_only_while_someone_waits_for_an_answer(monkeypatch):
+    monkeypatch.setattr("rosa_core.scheduling._REST", 1e6)
+    courtesy, frames = Courtesy(), []
+
+    def judge():
+        with courtesy.spare_time("aim"):
+            frames.append(time.sleep(0.001))
+
+    judge()
+    judge()
+    with courtesy.question():
+        camera = threading.Thread(target=judge)
+        camera.start()
+        camera.join(0.2)
+        assert len(frames) == 2
+    camera.join()
+    assert len(frames) == 3

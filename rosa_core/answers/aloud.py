@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from rosa_core.answers.answer import Certainty, Finding
-from rosa_core.answers.asking import Asked
+from rosa_core.answers.asking import Asked, Topic
 from rosa_core.answers.medicine import doses_in, is_medicine
 from rosa_core.language.figures import Kind
 from rosa_core.language.wording import say
@@ -12,7 +12,7 @@ from rosa_core.language.words import clause
 from rosa_core.photo.quality import Fault
 from rosa_core.reading.document import Document, Statement
 from rosa_core.reading.lines import Flaw
-from rosa_core.scene import Scene
+from rosa_core.scene import Scene, Side
 
 _LEAST_LETTERS = 7
 _TOP = 8  # statements among which the title is
@@ -32,15 +32,18 @@ def aside(asked: Asked, statements: Sequence[Statement]) -> str:
 
 
 def whole_reading(asked: Asked, scene: Scene) -> Finding:
-    document, language = scene.document, asked.reply_language
-    lines = [line for paragraph in paragraphs(document, language) for line in paragraph.splitlines()]
-    advice = " ".join(remedies(document, scene.fault, language))
-    if not lines:
+    """A paragraph to a paragraph for someone who asked to be read to, so that they can move through it."""
+    language, documents = asked.reply_language, scene.documents
+    said = [" ".join(map(_sentence, each.splitlines())) for each in paragraphs(scene, language)]
+    advice = " ".join(remedies(scene, language))
+    if not said:
         return Finding(Certainty.CANNOT_TELL, "", before=advice)
-    certainty = Certainty.SURE if all(each.is_clear for each in document.parts) else Certainty.UNSURE
-    title = max(document.statements[:_TOP], key=lambda each: (each.is_clear, each.height))
-    text = " ".join(map(_sentence, lines))
-    return Finding(certainty, clause(title.text), before=text, after=advice, sources=document.statements)
+    statements = tuple(each for document in documents for each in document.statements)
+    is_sure = all(each.is_clear for document in documents for each in document.parts)
+    title = max(statements[:_TOP], key=lambda each: (each.is_clear, each.height))
+    text = ("\n\n" if asked.topic == Topic.READ or len(documents) > 1 else " ").join(said)
+    certainty = Certainty.SURE if is_sure else Certainty.UNSURE
+    return Finding(certainty, clause(title.text), before=text, after=advice, sources=statements)
 
 
 def clear_part(asked: Asked, document: Document, guess: Finding, holding: Statement | None) -> Finding | None:
@@ -55,23 +58,37 @@ def clear_part(asked: Asked, document: Document, guess: Finding, holding: Statem
     return Finding(certainty, before=lead + quoted(clear), after=rest, sources=tuple(clear), is_guess=True)
 
 
-def paragraphs(document: Document, language: str) -> tuple[str, ...]:
-    """A statement to a line. Empty if nothing at all could be read."""
-    if not document.statements:
+def paragraphs(scene: Scene, language: str) -> tuple[str, ...]:
+    """A statement to a line, and each of several sides after its name. Empty if nothing at all could be read."""
+    if not any(each.statements for each in scene.documents):
         return ()
-    of_medicine = is_medicine(document.text)
-    runs = groupby(document.parts, key=lambda part: part.paragraph)
-    return tuple("\n".join(_aloud(part, of_medicine, language) for part in run) for _, run in runs)
+    of_medicine = any(is_medicine(each.text) for each in scene.documents)
+    said = []
+    for side, document in zip(scene.sides, scene.documents, strict=True):
+        runs = groupby(document.parts if document.statements else (), key=lambda part: part.paragraph)
+        own = ["\n".join(_aloud(part, of_medicine, language) for part in run) for _, run in runs]
+        if len(scene.sides) > 1:
+            first = (
+                own[0] if own else say("sides.nothing_new" if side.document.statements else "sides.no_text", language)
+            )
+            own[:1] = [f"{name_of(side, scene, language)}.\n{first}"]
+        said += own
+    return tuple(said)
 
 
-def remedies(document: Document, fault: Fault | None, language: str) -> list[str]:
+def name_of(side: Side, scene: Scene, language: str) -> str:
+    return say("sides.page" if side.page else "sides.side", language, number=scene.sides.index(side) + 1)
+
+
+def remedies(scene: Scene, language: str) -> list[str]:
     """Why print was not read, and what to try."""
-    sentences = [say(f"unread.{flaw}", language) for flaw in _EXPLAINED if flaw in document.gaps]
-    if document.statements or sentences:
+    gaps = set().union(*(each.gaps for each in scene.documents))
+    sentences = [say(f"unread.{flaw}", language) for flaw in _EXPLAINED if flaw in gaps]
+    if sentences or any(each.statements for each in scene.documents):
         return sentences
-    if fault in (Fault.DARK, Fault.GLARE, Fault.SMALL):
+    if (fault := scene.sides[-1].fault) in (Fault.DARK, Fault.GLARE, Fault.SMALL):
         return [say(f"advice.{fault}", language)]
-    return [say("unread.unreadable" if document.gaps else "answer.no_text", language)]
+    return [say("unread.unreadable" if gaps else "answer.no_text", language)]
 
 
 def _aloud(part: Statement, of_medicine: bool, language: str) -> str:

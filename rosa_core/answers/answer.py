@@ -47,6 +47,8 @@ class Finding:
     after: str = ""
     sources: tuple[Statement, ...] = ()  # print that those sentences rest on
     is_guess: bool = False  # it is the model's answer, and its certainty comes from the thresholds
+    is_withheld: bool = False  # the print holds it, but not so that it can be said
+    fit: float = 0  # how well the print names its figure as what was asked for
 
     @property
     def printed(self) -> tuple[Statement, ...]:
@@ -66,6 +68,8 @@ class Answer:
     timings: Mapping[str, float]  # seconds by stage
     quote: str | None = None  # the print that it rests on
     outlines: tuple[Sequence[tuple[float, float]], ...] = ()  # of that print, in pixels from the photo's centre
+    side: int = 0  # which of the photos or pages the view and the outlines are of
+    aside: str = ""  # the end of `spoken` that is not the answer itself, such as a reminder
 
     @property
     def seconds(self) -> float:
@@ -78,6 +82,7 @@ class Answer:
             "spoken": self.spoken,
             "quote": self.quote,
             "outlines": [[[round(x), round(y)] for x, y in outline] for outline in self.outlines],
+            "side": self.side,
             "question": self.question,
             **asdict(self.view),
             "certainty": self.certainty.value,

@@ -67,6 +67,8 @@ class Asked:
     own_name: frozenset[str]  # what it calls the thing in the photo: "this milk"
     perhaps: Topic | None = None  # what it seems to be about, where its words do not say
     is_first: bool = True  # about this photo
+    is_of_medicine: bool = False  # the thing is one
+    is_about_medicine: bool = False  # the thing or the question says so
 
     def says(self, key: str) -> bool:
         return cues(key, self.language).occur_in(self.text)

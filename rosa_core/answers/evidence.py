@@ -11,11 +11,11 @@ from rosa_core.language.figures import figures_in
 from rosa_core.language.normaliser import normalise
 from rosa_core.language.words import is_refusal, is_yes_or_no, words_in
 from rosa_core.photo.quality import Fault
-from rosa_core.scene import Scene
+from rosa_core.scene import Side
 
 
 def gather(
-    winner: Candidate, candidates: Sequence[Candidate], asked: Asked, scene: Scene, grounding: Grounding
+    winner: Candidate, candidates: Sequence[Candidate], asked: Asked, side: Side, grounding: Grounding
 ) -> Evidence:
     answer, statement = normalise(winner.text), grounding.statement
     words, views = words_in(answer), {candidate.view for candidate in candidates}
@@ -28,13 +28,13 @@ def gather(
         agreement=agreeing / max(1, len(views) - 1),
         found=statement is not None,
         words=len(words),
-        prominence=statement.height / scene.document.tallest if statement and statement.height else 0,
+        prominence=statement.height / side.document.tallest if statement and statement.height else 0,
         echo=set(words) <= set(words_in(asked.text)),
         needs_reading=asked.is_about_print,
         yes_or_no=is_yes_or_no(winner.text),
         number_unconfirmed=bool(figures_in(winner.text)) and not (statement and statement.is_clear),
-        poor_photo=scene.picture_fault is not None,
-        baseless=no_answer or (scene.picture_fault == Fault.DARK and not statement),
+        poor_photo=side.picture_fault is not None,
+        baseless=no_answer or (side.picture_fault == Fault.DARK and not statement),
         in_part=statement is not None and not statement.is_whole,
         share=sum(normalise(each.text) == answer for each in candidates) / max(1, len(candidates)),
     )

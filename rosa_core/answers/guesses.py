@@ -35,7 +35,7 @@ def vetted(evidence: Evidence, text: str, asked: Asked, document: Document, grou
         return replace(evidence, baseless=True)
     if _counts_things(figures, asked, document):
         return replace(evidence, number_unconfirmed=False)
-    if is_verdict(text) or doses_in(text, is_medicine(f"{asked.text}\n{document.text}")):
+    if is_verdict(text) or doses_in(text, asked.is_about_medicine):
         return replace(evidence, baseless=True)
     if not figures:
         return evidence
@@ -88,7 +88,7 @@ def guess(
 def free_text(candidate: Candidate, asked: Asked, document: Document) -> Finding:
     """A description or a long answer. Nothing corroborates it, so it is never sure, and what could harm is left out."""
     text, was_cut = without_loops(candidate.text, finished=candidate.finished)
-    of_medicine = is_medicine(f"{text}\n{document.text}")
+    of_medicine = asked.is_of_medicine or is_medicine(f"{text}\n{document.text}")
     clear = [each for each in document.statements if each.is_clear]
 
     def may_be_said(sentence: str) -> bool:
@@ -127,7 +127,7 @@ def _counts_things(figures: Sequence[Figure], asked: Asked, document: Document) 
         figures[0].unit in ("", "tablet") and figures[0].text[0] != "-" and (figures[0].amount or 99) <= _MOST_COUNTED
     )
     is_printed = any(each.figures and asked.subjects & each.notions for each in document.statements)
-    return is_small and not is_printed and not asked.known_subjects and not is_medicine(document.text)
+    return is_small and not is_printed and not asked.known_subjects and not asked.is_of_medicine
 
 
 def _rival(winner: Candidate, candidates: Sequence[Candidate], document: Document) -> str | None:

@@ -1,6 +1,7 @@
 """Doses. They come from whole print alone, with how often and for whom, or they are not spoken."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rosa_core.answers.answer import Certainty, Finding
 from rosa_core.answers.asking import Asked, Topic
@@ -17,13 +18,20 @@ DOSING = (Topic.DOSE, Topic.MOST, Topic.TIMING)
 
 def is_medicine(text: str) -> bool:
     """Food labels give milligrams too."""
-    is_dosed = cues("print.medicine").occur_in(text) or any(map(_is_dosing, text.splitlines()))
+    is_dosed = cues("print.medicine").occur_in(text) or any(map(is_dosing, text.splitlines()))
     return is_dosed and not cues("print.not_medicine").occur_in(text)
+
+
+def with_medicine_known(asked: Asked, documents: Sequence[Document]) -> Asked:
+    """The front of a box may be all that says what its back is about."""
+    texts = [each.text for each in documents]
+    is_about = any(is_medicine(f"{asked.text}\n{text}") for text in texts)
+    return replace(asked, is_of_medicine=any(map(is_medicine, texts)), is_about_medicine=is_about)
 
 
 def doses_in(text: str, of_medicine: bool) -> list[Figure]:
     """The figures of a text that someone could take for how much of a medicine to use."""
-    if _is_dosing(text) and (of_medicine or cues("print.taking").occur_in(text)):
+    if is_dosing(text) and (of_medicine or cues("print.taking").occur_in(text)):
         return list(figures_in(text))
     if of_medicine:
         return [each for each in _amounts(text) if each.unit not in ("oz", "lb", "kg")]
@@ -33,9 +41,8 @@ def doses_in(text: str, of_medicine: bool) -> list[Figure]:
 
 def find_dose(asked: Asked, document: Document) -> Finding:
     if any(map(_lacks_its_amount, document.statements)):
-        return Finding(
-            Certainty.CANNOT_TELL, "", before=asked.say("withheld.doubtful", what=asked.say("withheld.dose"))
-        )
+        sentence = asked.say("withheld.doubtful", what=asked.say("withheld.dose"))
+        return Finding(Certainty.CANNOT_TELL, "", before=sentence, is_withheld=True)
     directions = [each for each in document.statements if _is_direction(each, asked.topic)]
     limits = [each for each in directions if cues("print.limit").occur_in(each.text)]
     doses = [each for each in directions if not _is_only_a_limit(each.text)]
@@ -65,7 +72,7 @@ def _amounts(text: str) -> list[Figure]:
     return [figure for figure in figures_in(text) if figure.kind in (Kind.COUNT, Kind.MEASURE)]
 
 
-def _is_dosing(text: str) -> bool:
+def is_dosing(text: str) -> bool:
     """Whether the text tells someone to take an amount."""
     if not _amounts(text):
         return _has_bare_amount(text)
@@ -86,7 +93,7 @@ def _has_bare_amount(text: str) -> bool:
 
 def _is_direction(statement: Statement, topic: Topic | None) -> bool:
     heading = statement.heading.text if statement.heading else ""
-    if _is_dosing(statement.text) or (ages_in(heading) and _amounts(statement.text)):
+    if is_dosing(statement.text) or (ages_in(heading) and _amounts(statement.text)):
         return not cues("print.composition").occur_in(statement.text)
     is_timed = cues("print.frequency").occur_in(statement.text) and not cues("print.not_medicine").occur_in(
         statement.text

@@ -9,17 +9,21 @@ from rosa_core.answers.answer import Certainty, Finding
 from rosa_core.answers.asking import Asked, Topic
 from rosa_core.answers.grounding import ground
 from rosa_core.answers.loops import without_loops
+from rosa_core.answers.medicine import is_dosing
 from rosa_core.decoding.candidates import Candidate
 from rosa_core.decoding.selection import pool
 from rosa_core.language.cues import cues
 from rosa_core.language.figures import figures_in, without_figures
 from rosa_core.language.words import clause, is_refusal, is_yes_or_no, notions_in, words_in
+from rosa_core.reading.curvature import runs_round_the_edge
 from rosa_core.reading.document import Document, Statement
 from rosa_core.reading.layout import is_instruction
+from rosa_core.scene import Scene
 
 _WITH_LABEL = (None, Topic.IDENTITY, Topic.DISPLAY)
 _SHORT = 12  # words of a statement or a name
 _LABEL_WORDS = 14
+_TITLES = 6
 _PROMINENT = 0.3  # of the tallest print
 _TITLE = 0.7
 _SAME_WORD = 0.7  # of its letters
@@ -87,6 +91,26 @@ def label(asked: Asked, document: Document, said: str, avoid: Statement | None =
             chosen.append(each)
             known |= set(each.words)
     return [each for each in document.statements if each in chosen]
+
+
+def titles(scene: Scene) -> list[str]:
+    """The most prominent words of each side, with no figures and nothing twice."""
+    said: list[Statement] = []
+    for document in scene.documents:
+        plain = [each for each in _prominent(document) if not each.figures]
+        said += [each for each in plain[:2] if not any(each.wording in other.wording for other in said)]
+    return [clause(each.text) for each in said if not any(map(each.is_part_of, said))][:_TITLES]
+
+
+def headline(document: Document) -> Statement | None:
+    """The most prominent whole statement. A dose is left for a question, which checks it."""
+    return next((each for each in _prominent(document) if not is_dosing(each.text)), None)
+
+
+def _prominent(document: Document) -> list[Statement]:
+    clear = (each for each in document.statements if each.is_clear and not each.lead and len(each.wording) > 2)
+    whole = (each for each in clear if not any(map(runs_round_the_edge, each.lines)))
+    return sorted(whole, key=lambda each: (len(each.words) > _SHORT, -each.height))
 
 
 def label_sentence(asked: Asked, statements: Sequence[Statement]) -> str:

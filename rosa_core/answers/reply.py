@@ -1,4 +1,4 @@
-"""From a question, a scene and the model's candidates to the `Answer` that the user hears.
+"""From a question, a side and the model's candidates to the `Answer` that the user hears.
 
 The print answers if it can. The model's own words are said only where the print neither answers nor forbids them.
 """
@@ -16,13 +16,14 @@ from rosa_core.answers.grounding import Grounding, ground
 from rosa_core.answers.meaning import Meaning
 from rosa_core.answers.search import SOUGHT, search_figure
 from rosa_core.answers.second_look import AskAgain, checked
+from rosa_core.answers.sides import Holding, together
 from rosa_core.decoding.candidates import Candidate
 from rosa_core.decoding.selection import pool
 from rosa_core.language.cues import cues
 from rosa_core.language.figures import figures_in
 from rosa_core.language.words import clause, is_yes_or_no, words_in
 from rosa_core.photo.quality import Fault
-from rosa_core.scene import Scene
+from rosa_core.scene import Scene, Side
 
 # A sentence with no figure may answer these: "When do I water it?"
 _OPEN_TO_WORDS = (None, Topic.AMOUNT, Topic.DATE, Topic.TIME, Topic.DURATION, Topic.APPOINTMENT, Topic.COOKING)
@@ -40,28 +41,50 @@ class Consultation:
     ask_name: Callable[[], Candidate]  # for the brand, the name and the kind of thing
 
 
-def short_reply(asked: Asked, scene: Scene, model: Consultation, meaning: Meaning) -> Answer:
-    case = _Case(asked, scene, model, meaning)
-    finding = checked(case.from_print() or case.guess, asked, scene, model.candidates, model.ask_again)
+def holdings(asked: Asked, scene: Scene, meaning: Meaning) -> list[Holding]:
+    """What each side's print says with no model, before its figures are read again."""
+    found = ((side, _Case(asked, side, _silent(side), meaning).from_print()) for side in scene.sides)
+    return [Holding(side, aloud.name_of(side, scene, asked.reply_language), each) for side, each in found if each]
+
+
+def short_reply(
+    asked: Asked, scene: Scene, side: Side, model: Consultation, meaning: Meaning, said: Sequence[Holding] = ()
+) -> Answer:
+    """The model was asked about `side`. `said` is what several sides say, that one first."""
+    case = _Case(asked, side, model, meaning)
+    finding = checked(case.from_print() or case.guess, asked, side, model.candidates, model.ask_again)
+    if len(said) > 1:
+        finding = together(asked, [replace(said[0], finding=finding), *said[1:]])
     if model.keeps_winner and finding.text is not None:
         # The short answer is the model's, so it is sure only if it is what the print says.
         disagrees = finding.certainty == Certainty.SURE and case.grounding.statement not in finding.printed
         finding = replace(finding, text=None, certainty=Certainty.UNSURE if disagrees else finding.certainty)
     is_judged = finding.is_guess and finding.certainty == case.judged
     evidence = case.evidence if is_judged else replace(case.evidence, verdict=finding.certainty.value)
-    return _answer(finding, asked, scene, model.winner, model.candidates, evidence)
+    return _answer(finding, asked, scene, side, model.winner, model.candidates, evidence)
 
 
-def long_reply(asked: Asked, scene: Scene, candidate: Candidate) -> Answer:
-    finding = guesses.free_text(candidate, asked, scene.document)
-    if scene.picture_fault == Fault.DARK:
+def long_reply(asked: Asked, scene: Scene, side: Side, candidate: Candidate) -> Answer:
+    finding = guesses.free_text(candidate, asked, side.document)
+    if side.picture_fault == Fault.DARK:
         finding = Finding(Certainty.CANNOT_TELL, finding.text, before=asked.say("answer.cannot_tell"))
-    return _answer(finding, asked, scene, candidate, [candidate])
+    return _answer(finding, asked, scene, side, candidate, [candidate])
 
 
-def read_out(asked: Asked, scene: Scene) -> Answer:
-    """All the print, for someone who asked to have it read. It needs no model."""
-    return _answer(aloud.whole_reading(asked, scene), asked, scene, Candidate("", scene.upright, None), [])
+def from_print(asked: Asked, scene: Scene, side: Side, finding: Finding) -> Answer:
+    """An answer that no model had a part in."""
+    return _answer(finding, asked, scene, side, _silent(side).winner, [])
+
+
+def wants_all_read(asked: Asked, scene: Scene) -> bool:
+    """Of one photo, "What does it say?" may be after a display's figure, or print that only the model can read."""
+    is_of_all = asked.topic == Topic.DISPLAY and len(scene.sides) > 1 and not asked.says("question.open")
+    return (asked.topic == Topic.READ or is_of_all) and any(each.statements for each in scene.documents)
+
+
+def is_dose(asked: Asked, finding: Finding) -> bool:
+    """A dose is always shown to the model too, in case it reads it otherwise."""
+    return any(medicine.doses_in(each.text, asked.is_about_medicine) for each in finding.printed)
 
 
 def is_for_the_model(asked: Asked) -> bool:
@@ -72,12 +95,12 @@ def is_for_the_model(asked: Asked) -> bool:
 class _Case:
     """One question, with the model's best answer weighed against the print."""
 
-    def __init__(self, asked: Asked, scene: Scene, model: Consultation, meaning: Meaning) -> None:
-        self._asked, self._scene, self._model, self._meaning = asked, scene, model, meaning
-        self._document, self._text = scene.document, clause(model.winner.text)
+    def __init__(self, asked: Asked, side: Side, model: Consultation, meaning: Meaning) -> None:
+        self._asked, self._side, self._model, self._meaning = asked, side, model, meaning
+        self._document, self._text = side.document, clause(model.winner.text)
         is_checkable = not (asked.is_about_looks or is_yes_or_no(self._text))
         self.grounding = ground(self._text, self._document) if is_checkable else Grounding()
-        evidence = gather(model.winner, model.candidates, asked, scene, self.grounding)
+        evidence = gather(model.winner, model.candidates, asked, side, self.grounding)
         self.evidence = guesses.vetted(evidence, self._text, asked, self._document, self.grounding)
         self.judged = judge(self.evidence, model.thresholds)
         self.guess = guesses.guess(model.winner, model.candidates, self.judged, asked, self._document, self.grounding)
@@ -86,7 +109,7 @@ class _Case:
         """None leaves the question to the model."""
         asked = self._asked
         is_closed = asked.is_yes_or_no and asked.topic is None and not asked.says("question.either")
-        if allergens.is_about_safety(asked) or (is_closed and medicine.is_medicine(self._document.text)):
+        if allergens.is_about_safety(asked) or (is_closed and asked.is_of_medicine):
             return allergens.find_safety(asked, self._document)
         found = self._search(asked)
         if not (found and found.certainty == Certainty.SURE) or asked.says("question.code"):
@@ -107,7 +130,7 @@ class _Case:
         return passages.find_passage(asked, self._document)
 
     def _from_codes(self) -> Finding | None:
-        facts = facts_asked(self._asked, lambda: self._scene.codes)
+        facts = facts_asked(self._asked, lambda: self._side.codes)
         sentences = in_sentences(facts, self._asked.reply_language)
         return Finding(Certainty.SURE, facts[0].value, before=sentences) if facts else None
 
@@ -125,14 +148,14 @@ class _Case:
         if asked.says("question.open") and (about := self._about(asked.without("question.open"))):
             return about
         if asked.topic == Topic.READ or (document.parts and all(each.is_clear for each in document.parts)):
-            reading = aloud.whole_reading(asked, self._scene)
+            reading = aloud.whole_reading(asked, Scene((self._side,)))
             return replace(reading, text=None) if self.grounding.statement else reading
         return aloud.clear_part(asked, document, self.guess, self.grounding.statement)
 
     def _in_other_words(self) -> Finding | None:
         asked = self._asked
         # An amount of a medicine that the print does not name is a dose, whatever the wording.
-        if asked.topic == Topic.AMOUNT and medicine.is_medicine(self._document.text) and not asked.known_subjects:
+        if asked.topic == Topic.AMOUNT and asked.is_of_medicine and not asked.known_subjects:
             return medicine.find_dose(asked.about(Topic.DOSE), self._document)
         if asked.topic in _OPEN_TO_WORDS and (about := self._about(asked)):
             return about
@@ -172,6 +195,11 @@ class _Case:
         )
 
 
+def _silent(side: Side) -> Consultation:
+    nothing = Candidate("", side.upright, None)
+    return Consultation(nothing, (), None, False, lambda _: [], lambda: nothing)
+
+
 def _missing(asked: Asked, topic: Topic) -> Finding:
     return Finding(Certainty.CANNOT_TELL, before=asked.say(f"missing.{topic}"))
 
@@ -180,24 +208,29 @@ def _answer(
     finding: Finding,
     asked: Asked,
     scene: Scene,
+    side: Side,
     winner: Candidate,
     candidates: Sequence[Candidate],
     evidence: Evidence | None = None,
 ) -> Answer:
     printed = finding.printed if finding.certainty != Certainty.CANNOT_TELL else ()
     evidence = evidence or replace(
-        gather(winner, candidates, asked, scene, Grounding()), verdict=finding.certainty.value
+        gather(winner, candidates, asked, side, Grounding()), verdict=finding.certainty.value
     )
+    gist, aside = phrasing.phrase(finding, asked, side)
+    lines = dict.fromkeys(line for each in printed for line in each.lines if line in side.document.lines)
     return Answer(
         text=clause(winner.text) if finding.text is None else finding.text,
-        spoken=phrasing.phrase(finding, asked, scene),
+        spoken=f"{gist} {aside}".strip(),
         question=asked.text,
         certainty=finding.certainty,
-        advice=phrasing.advice(scene, asked.reply_language),
+        advice=phrasing.advice(side, asked.reply_language),
         view=winner.view,
         candidates=tuple(candidates),
         evidence=evidence,
         timings={},
         quote="\n".join(each.text for each in printed) or None,
-        outlines=tuple(scene.outlines(list(dict.fromkeys(line for each in printed for line in each.lines)))),
+        outlines=tuple(side.outlines(list(lines))),
+        side=scene.sides.index(side),
+        aside=aside,
     )

@@ -73,7 +73,7 @@ class _Match:
 
 def search_figure(asked: Asked, document: Document, pooled: Sequence[Pooled], meaning: Meaning) -> Finding | None:
     fitting = _fitting(asked, document)
-    is_alone = all(_same(each.figure, fitting[0].figure) or each.statement is fitting[0].statement for each in fitting)
+    is_alone = all(each.figure.is_same(fitting[0].figure) or each.statement is fitting[0].statement for each in fitting)
     unnamed_will_do = _will_do_unnamed(asked, is_alone)
     is_translated = asked.language != language_of(document.text, "en")
     matches = []
@@ -91,7 +91,7 @@ def search_figure(asked: Asked, document: Document, pooled: Sequence[Pooled], me
     best = max(matches, key=lambda match: match.score)
     if asked.topic == Topic.EXPIRY and best.fit < _NAMED:
         return _stamp(asked, matches)
-    rivals = [each for each in matches if each.statement is not best.statement and not _same(each.figure, best.figure)]
+    rivals = [each for each in matches if each.statement is not best.statement and not each.figure.is_same(best.figure)]
     leads = all(best.score - rival.score >= _CLEAR_LEAD for rival in rivals)
     needs_no_name = unnamed_will_do and (SOUGHT[asked.topic].unnamed == Unnamed.ALWAYS or asked.topic == Topic.PRICE)
     # A row of several amounts may be the foot of a tax table.
@@ -99,7 +99,9 @@ def search_figure(asked: Asked, document: Document, pooled: Sequence[Pooled], me
     certainty = Certainty.SURE if leads and (best.fit >= needed or needs_no_name) else Certainty.UNSURE
     # "24 tablets" alone could be heard as a dose.
     after = asked.say("answer.pack") if asked.topic == Topic.PACK else ""
-    return Finding(certainty, best.figure.text, (best.statement,), after=after)
+    # A receipt has many totals and one that counts. A thing has one expiry, whatever it is called.
+    fit = min(best.fit, _NAMED) if asked.topic == Topic.EXPIRY else best.fit
+    return Finding(certainty, best.figure.text, (best.statement,), after=after, fit=fit)
 
 
 def search_words(asked: Asked, statements: Sequence[Statement]) -> list[Statement]:
@@ -248,7 +250,7 @@ def _stamp(asked: Asked, matches: Sequence[_Match]) -> Finding | None:
     if not stamps:
         return None
     latest = max(stamps, key=lambda match: max(match.figure.days))
-    key = "answer.only_date" if all(_same(each.figure, latest.figure) for each in stamps) else "answer.latest_date"
+    key = "answer.only_date" if all(each.figure.is_same(latest.figure) for each in stamps) else "answer.latest_date"
     return Finding(Certainty.UNSURE, latest.figure.text, (latest.statement,), after=asked.say(key))
 
 
@@ -258,7 +260,3 @@ def _votes(figure: Figure, pooled: Sequence[Pooled]) -> float:
         entry.total for entry in pooled if any(each.is_borne_out_by(figure) for each in figures_in(entry.best.text))
     )
     return sum(votes) / (sum(entry.total for entry in pooled) or 1)
-
-
-def _same(one: Figure, other: Figure) -> bool:
-    return one.numbers == other.numbers or bool(one.days & other.days)

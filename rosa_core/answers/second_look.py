@@ -13,14 +13,14 @@ from rapidfuzz.distance import Levenshtein
 from rosa_core.answers.answer import Certainty, Finding
 from rosa_core.answers.asking import Asked
 from rosa_core.answers.grounding import is_read
-from rosa_core.answers.medicine import doses_in, is_medicine
+from rosa_core.answers.medicine import doses_in
 from rosa_core.decoding.candidates import Candidate
 from rosa_core.decoding.selection import pool
 from rosa_core.language.figures import Figure, Kind, figures_in
 from rosa_core.photo.views import View
 from rosa_core.reading.document import Document, Statement
 from rosa_core.reading.lines import Flaw, Line
-from rosa_core.scene import Scene
+from rosa_core.scene import Side
 
 AskAgain = Callable[[View], list[Candidate]]  # the same question, of another view
 
@@ -33,17 +33,16 @@ class _Trust(IntEnum):
     FULL = 2
 
 
-def checked(finding: Finding, asked: Asked, scene: Scene, candidates: Sequence[Candidate], ask: AskAgain) -> Finding:
+def checked(finding: Finding, asked: Asked, side: Side, candidates: Sequence[Candidate], ask: AskAgain) -> Finding:
     """The finding with no more certainty than its print allows, and without a dose that is in any doubt."""
     if not finding.quotes:
         return finding
-    document, text = scene.document, finding.text
+    document, text = side.document, finding.text
     quotes: list[Statement] = []
-    of_medicine = is_medicine(f"{asked.text}\n{document.text}")
     disputes = {statement: (figure, rival) for statement, figure, rival in _disputes(candidates, document)}
     trusts = []
     for index, statement in enumerate(finding.quotes):
-        look = _Look(statement, scene, text, is_dose=bool(doses_in(statement.text, of_medicine)))
+        look = _Look(statement, side, text, is_dose=bool(doses_in(statement.text, asked.is_about_medicine)))
         trust = look.trust() if index < _MOST_CHECKED or not statement.is_clear else _Trust.FULL
         if statement.is_whole and (dispute := disputes.get(statement)):
             statement, settled = look.settle(*dispute, ask)
@@ -66,7 +65,7 @@ def checked(finding: Finding, asked: Asked, scene: Scene, candidates: Sequence[C
 @dataclass(frozen=True)
 class _Look:
     statement: Statement
-    scene: Scene
+    side: Side
     answer: str | None
     is_dose: bool
 
@@ -96,7 +95,7 @@ class _Look:
         if 2 * len(for_rival) > len(again):
             text = f"{statement.text[: figure.start]}{for_rival[0].text}{statement.text[figure.end :]}"
             return replace(statement, text=text), _Trust.SOME
-        seen = _best_figures(ask(self.scene.close_up(statement.lines)))
+        seen = _best_figures(ask(self.side.close_up(statement.lines)))
         if for_rival or any(each.numbers == rival.numbers for each in seen):
             return statement, _Trust.NONE if self.is_dose and not is_point_lost else _Trust.SOME
         return statement, _Trust.FULL if any(each.is_borne_out_by(figure) for each in seen) else _Trust.SOME
@@ -108,7 +107,7 @@ class _Look:
 
     @cached_property
     def _readings(self) -> Callable[[Line], list[str]]:
-        return cache(self.scene.read_again)
+        return cache(self.side.read_again)
 
     def _line_of(self, figure: Figure) -> Line | None:
         """Its unit may stand on the next line."""
@@ -125,7 +124,7 @@ class _Look:
             return len(figure.numbers) > 2 and (
                 figure.start > 0 or regex.match(r"\d\d|\p{L}{3}", figure.text) is not None
             )
-        is_repeated = is_read(figure, [each for each in self.scene.document.statements if each.is_clear])
+        is_repeated = is_read(figure, [each for each in self.side.document.statements if each.is_clear])
         is_closed = figure.start > 0 and (
             figure.kind in (Kind.MONEY, Kind.TIME) or figure.end < len(self.statement.text)
         )
@@ -177,4 +176,5 @@ def _distance(figure: Figure, rival: Figure) -> int | None:
 def _withheld(statement: Statement, is_dose: bool, asked: Asked) -> Finding:
     reason = statement.flaw if statement.flaw in (Flaw.CUT, Flaw.HIDDEN) else Flaw.DOUBTFUL
     what = asked.say("withheld.dose" if is_dose else "withheld.print")
-    return Finding(Certainty.CANNOT_TELL, "" if is_dose else None, before=asked.say(f"withheld.{reason}", what=what))
+    sentence = asked.say(f"withheld.{reason}", what=what)
+    return Finding(Certainty.CANNOT_TELL, "" if is_dose else None, before=sentence, is_withheld=True)

@@ -11,8 +11,9 @@ from rosa_core.errors import RosaError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("photo", metavar="PHOTO", help="a photo file, any way up")
+    parser.add_argument("photo", metavar="PHOTO", help="a photo file, any way up, or a PDF")
     parser.add_argument("question", metavar="QUESTION", nargs="?", default="", help='default: "What is this?"')
+    parser.add_argument("--also", metavar="PHOTO", action="append", default=[], help="another side of the same thing")
     parser.add_argument("--audio", metavar="FILE", help="a recording of the question")
     parser.add_argument("--speak", metavar="OUT.wav", type=Path, help="also write the spoken answer here")
     parser.add_argument("--json", action="store_true", help="print one JSON object with the details")
@@ -22,12 +23,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 @loading_for_good()
 def run(arguments: argparse.Namespace) -> None:
     from rosa_core.assistant import Assistant
-    from rosa_core.photo.opening import open_photo
+    from rosa_core.photo.opening import read_file
 
     if arguments.audio and arguments.question:
         raise RosaError("question.twice")
-    assistant, photo = Assistant(settings_from(arguments)), open_photo(arguments.photo)
-    answer = assistant.ask(photo, assistant.hear(arguments.audio) if arguments.audio else arguments.question)
+    assistant = Assistant(settings_from(arguments))
+    # Opened first, so that a bad file is reported before any model loads.
+    sides = [side for path in (arguments.photo, *arguments.also) for side in assistant.sides_of(read_file(Path(path)))]
+    answer = assistant.ask(sides, assistant.hear(arguments.audio) if arguments.audio else arguments.question)
     # Printed first, so that the text arrives even if speech fails.
     print(json.dumps(answer.as_dict()) if arguments.json else printable(answer.spoken), flush=True)
     if arguments.speak:

@@ -1,4 +1,4 @@
-"""Read all the text in a photo."""
+"""Read all the text in photos of one thing, or in a document."""
 
 import argparse
 import json
@@ -9,7 +9,7 @@ from rosa_core.cli.output import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("photo", metavar="PHOTO", help="a photo file, any way up")
+    parser.add_argument("files", metavar="FILE", nargs="+", help="a photo, any way up, a PDF or a many-page TIFF")
     parser.add_argument("--json", action="store_true", help="print one JSON object with the details")
     add_settings(parser, ["language"])
 
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from rosa_core.assistant import Assistant
 
-    reading = Assistant(settings_from(arguments)).read(arguments.photo)
+    reading = Assistant(settings_from(arguments)).read(arguments.files)
     if arguments.json:
         print(json.dumps({"text": reading.text, **asdict(reading)}))
     else:

@@ -78,6 +78,11 @@ class ModelInfo:
     remote: bool = False
     english_only: bool = False
 
+    @property
+    def host(self) -> str | None:
+        """Where photos are sent on to, if anywhere."""
+        return self.runs_on if self.remote else None
+
 
 class Model(Protocol):
     """A vision-language model. The caller makes one call at a time."""

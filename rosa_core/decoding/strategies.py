@@ -8,7 +8,7 @@ from rosa_core.decoding import guided
 from rosa_core.decoding.candidates import Candidate, Prompt, Sampling
 from rosa_core.decoding.selection import most_likely
 from rosa_core.photo.views import View
-from rosa_core.scene import Scene
+from rosa_core.scene import Side
 
 Generate = Callable[[Sequence[View], Prompt, Sampling], list[Candidate]]
 IsPrinted = Callable[[str], bool] | None  # tests an answer against the print; None where print has no say
@@ -22,20 +22,20 @@ class Rosa:
 
     keeps_winner = True  # as the short answer, whatever the print says, so that the paper's table can be reproduced
 
-    def views(self, scene: Scene, seed: int) -> Sequence[View]:
+    def views(self, side: Side, seed: int) -> Sequence[View]:
         """They do not depend on the question, so they can be prepared while it is asked."""
         return QUARTER_TURNS
 
     def sampling(self, sampling: Sampling) -> Sampling:
         return sampling
 
-    def run(self, scene: Scene, prompt: Prompt, sampling: Sampling, generate: Generate, printed: IsPrinted) -> Outcome:
-        candidates = generate(self.views(scene, sampling.seed), prompt, self.sampling(sampling))
+    def run(self, side: Side, prompt: Prompt, sampling: Sampling, generate: Generate, printed: IsPrinted) -> Outcome:
+        candidates = generate(self.views(side, sampling.seed), prompt, self.sampling(sampling))
         return most_likely(candidates, Random(sampling.seed)), candidates
 
 
 class RepeatRot(Rosa):
-    def views(self, scene: Scene, seed: int) -> Sequence[View]:
+    def views(self, side: Side, seed: int) -> Sequence[View]:
         return [View()]
 
     def sampling(self, sampling: Sampling) -> Sampling:
@@ -48,22 +48,22 @@ class Greedy(RepeatRot):
 
 
 class RandomRot(Rosa):
-    def views(self, scene: Scene, seed: int) -> Sequence[View]:
-        rng = Random(f"{seed}/{scene.photo.view_key(View())}")
+    def views(self, side: Side, seed: int) -> Sequence[View]:
+        rng = Random(f"{seed}/{side.photo.view_key(View())}")
         return [View(), *map(View, rng.sample(range(1, 360), 3))]
 
 
 class Guided(Rosa):
     keeps_winner = False
 
-    def views(self, scene: Scene, seed: int) -> Sequence[View]:
-        return guided.text_views(scene.photo, scene.glance) if scene.glance.decisive else QUARTER_TURNS
+    def views(self, side: Side, seed: int) -> Sequence[View]:
+        return guided.text_views(side.photo, side.glance) if side.glance.decisive else QUARTER_TURNS
 
-    def run(self, scene: Scene, prompt: Prompt, sampling: Sampling, generate: Generate, printed: IsPrinted) -> Outcome:
-        views = self.views(scene, sampling.seed)
+    def run(self, side: Side, prompt: Prompt, sampling: Sampling, generate: Generate, printed: IsPrinted) -> Outcome:
+        views = self.views(side, sampling.seed)
         if printed is None:  # a close-up of the logo says nothing of the shirt
             views = [view for view in views if view.crop is None]
-        elif scene.glance.decisive:
+        elif side.glance.decisive:
             prompt = replace(prompt, instruction="", closing=guided.BRIEFLY)
         candidates = generate(views, prompt, sampling)
         return guided.pick(candidates, printed or (lambda _: False)), candidates

@@ -19,7 +19,7 @@ from rosa_core.evaluation.sharing import SharedViews
 from rosa_core.evaluation.subsets import Labels
 from rosa_core.paths import WARM_UP_PHOTO
 from rosa_core.photo.views import View
-from rosa_core.scene import Scene
+from rosa_core.scene import Side
 
 _FAILURES_IN_A_ROW = 5
 
@@ -80,36 +80,36 @@ class Evaluation:
         """All of a question's lines, even those that are stored, so that its views are batched as they first were."""
         try:
             photo = question.photo()
-            scene, started = self._assistant.scene(lambda: photo), perf_counter()
-            _ = scene.document, scene.fault
+            (side,), started = self._assistant.sides_of(photo), perf_counter()
+            _ = side.document, side.fault
             finder_seconds = perf_counter() - started
         except Exception as error:
             yield from (replace(_blank(question, key), error=_reason(error)) for key in self._keys(question))
             return
-        labels = self._labelled(question, scene)
+        labels = self._labelled(question, side)
         model = SharedViews(self._assistant.model)
         for key in self._keys(question):
             line = _blank(question, key)
             if labels.direction is not None:
                 line = replace(line, direction=(labels.direction - (line.turn or 0)) % 360)
-            yield self._ask(model, scene.turned(line.turn or 0), line, finder_seconds)
-        self._assistant.forget(scene)
+            yield self._ask(model, side.turned(line.turn or 0), line, finder_seconds)
+        self._assistant.forget(side)
 
-    def _labelled(self, question: Question, scene: Scene) -> Labels:
+    def _labelled(self, question: Question, side: Side) -> Labels:
         if question.id not in self._labels:
-            glance = scene.glance
+            glance = side.glance
             direction = 0 if self._dataset.about.upright else glance.angle if glance.decisive else None
             shape = shape_of(question.text, question.references)
-            labels = Labels(question.id, question.image, direction, shape, max(scene.photo.size))
+            labels = Labels(question.id, question.image, direction, shape, max(side.photo.size))
             store.append(self._folder, store.LABELS, [labels])
             self._labels[question.id] = labels
         return self._labels[question.id]
 
-    def _ask(self, model: SharedViews, scene: Scene, line: Line, finder_seconds: float) -> Line:
+    def _ask(self, model: SharedViews, side: Side, line: Line, finder_seconds: float) -> Line:
         charged = model.charged
         try:
             answer = self._assistant.using(model).ask(
-                scene, line.question or "", strategy=line.strategy, seed=line.seed, background=True
+                side, line.question or "", strategy=line.strategy, seed=line.seed, background=True
             )
         except Exception as error:
             return replace(line, error=_reason(error))

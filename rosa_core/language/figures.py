@@ -60,6 +60,9 @@ class Figure:
         same_unit = self.unit in ("", printed.unit) or (self.unit in ("currency", "degree") and not printed.unit)
         return self.numbers == printed.numbers and same_unit
 
+    def is_same(self, other: "Figure") -> bool:
+        return self.numbers == other.numbers or bool(self.days & other.days)
+
     @property
     def amount(self) -> Decimal | None:
         is_one_number = len(self.numbers) == 1 and regex.fullmatch(r"-?[\d.]+", self.numbers[0])

@@ -88,7 +88,7 @@ class Numerals:
             rest = [] if half else [self.word("o_clock")]
         else:
             rest = [f"{self.word('oh')} {self.whole(each[1])}" if each[0] == "0" else self.whole(each) for each in rest]
-        return " ".join(filter(None, [self._named(int(hour)), ", ".join(rest), half and f"{half[0].upper()}-M"]))
+        return " ".join(filter(None, [self._named(int(hour)), ", ".join(rest), f"{half[0].upper()}-M" if half else ""]))
 
     def date(self, text: str, days: frozenset[date], is_named: bool) -> str:
         """03/04/2027 is two dates, so its month gets no name. `is_named`: the print says that it is a date."""

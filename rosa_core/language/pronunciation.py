@@ -164,7 +164,7 @@ def _quantities(text: str, numerals: Numerals) -> Iterator[_Said]:
             words, value = " ".join(said), Fraction(2)
         is_one = value == 1 or (value < 1 and not match["number"])
         words = " ".join(
-            filter(None, [match["minus"] and numerals.word("minus"), words, called and called[not is_one]])
+            filter(None, [match["minus"] and numerals.word("minus"), words, called[not is_one] if called else ""])
         )
         yield _Said(*match.span(), words, "number", value, unit)
 

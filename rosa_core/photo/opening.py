@@ -6,13 +6,16 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
 import pi_heif
-from PIL import ExifTags, Image, ImageFile, ImageOps
+from PIL import ExifTags, Image, ImageFile, ImageOps, ImageSequence
 from PIL.JpegImagePlugin import JpegImageFile
+from PIL.TiffImagePlugin import PREFIXES
 
 from rosa_core.errors import RosaError
+from rosa_core.photo import pdf
 from rosa_core.photo.pixels import plain_rgb, working_size
 from rosa_core.photo.views import Photo
 
@@ -22,6 +25,7 @@ MAX_PHOTO_BYTES = 100_000_000
 MAX_DECODED_PIXELS = 70_000_000  # a 64-megapixel phone photo fits
 MAX_JPEG_PIXELS = 260_000_000  # a baseline JPEG can be decoded at a fraction of its size
 MAX_SIDE = 65_535
+MAX_PAGES = 200  # of a document, and sides of a scene
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
 
 Image.init()
@@ -31,10 +35,13 @@ _decoding = threading.Lock()
 
 def open_photo(source: PhotoSource) -> Photo:
     """Upright RGB pixels of bounded size, without metadata, or a `RosaError` that says why not."""
+    source = content_of(source)
     if isinstance(source, Photo):
         return source
-    if not isinstance(source, bytes | Image.Image):
-        source = _read(Path(source))
+    if isinstance(source, bytes) and (pages := count_pages(source)):
+        if pages > 1:
+            raise RosaError("photo.many_pages")
+        return open_page(source, 1)
     with _strict_decoding():
         if isinstance(source, bytes):
             return Photo.of(_upright(_identify(source)))
@@ -42,7 +49,43 @@ def open_photo(source: PhotoSource) -> Photo:
         return Photo.of(_upright(source))
 
 
-def _read(path: Path) -> bytes:
+def content_of(source: PhotoSource) -> bytes | Image.Image | Photo:
+    return source if isinstance(source, bytes | Image.Image | Photo) else read_file(Path(source))
+
+
+def count_pages(content: bytes) -> int | None:
+    """Of a PDF or a many-page TIFF; None for any other file."""
+    _check_length(len(content))
+    if not (pdf.is_pdf(content) or content[:4] in PREFIXES):
+        return None
+    with _strict_decoding():
+        count = pdf.count_pages(content) if pdf.is_pdf(content) else len(_pages_of_tiff(_header(content)))
+    if count > MAX_PAGES:
+        raise RosaError("photo.too_many_pages", limit=MAX_PAGES)
+    return count if count > 1 or pdf.is_pdf(content) else None
+
+
+def open_page(content: bytes, number: int) -> Photo:
+    """The first page is 1."""
+    with _strict_decoding():
+        if pdf.is_pdf(content):
+            return Photo.of(*pdf.rendered(content, number - 1))
+        image = _header(content)
+        image.seek(_pages_of_tiff(image)[number - 1])
+        _check_size(image, MAX_DECODED_PIXELS)
+        page, (across, down) = _upright(image), image.info.get("dpi", (1, 1))
+        if across >= 1.5 * down > 0:  # a fax's pixels are twice as tall as they are wide
+            page = plain_rgb(page.resize((page.width, round(page.height * min(4, float(across / down))))))
+        return Photo.of(page)
+
+
+def _pages_of_tiff(image: Image.Image) -> list[int]:
+    """Its frames, without the thumbnails. Counting stops past the limit."""
+    frames = islice(ImageSequence.Iterator(image), 2 * MAX_PAGES + 2)
+    return [at for at, frame in enumerate(frames) if not frame.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1]
+
+
+def read_file(path: Path) -> bytes:
     try:
         if path.is_dir():
             raise RosaError("photo.folder", path=path)

@@ -56,8 +56,12 @@ def contrast(pixels: Thumbnail) -> float:
 
 def detail(pixels: Thumbnail) -> float:
     """The share of the photo that lies on an edge: near 0 for a wall or the blank side of a box."""
+    return float(edges(pixels).mean())
+
+
+def edges(pixels: Thumbnail, slope: float = 8) -> NDArray[np.bool_]:
     down, across = np.gradient(cv2.GaussianBlur(_grey(pixels), (0, 0), 1))
-    return float((np.hypot(down, across) > 8).mean())
+    return np.hypot(down, across) > slope
 
 
 def sharpness(pixels: Thumbnail) -> float:

@@ -4,6 +4,7 @@ import hashlib
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,6 +24,13 @@ class View:
     crop: tuple[int, int, int, int] | None = None
 
 
+class Typeset(NamedTuple):
+    """A line of text that a file carries beside its pixels."""
+
+    text: str
+    corners: NDArray[np.float64]  # from the centre of the pixels, clockwise from the line's own top left
+
+
 @dataclass(frozen=True, eq=False)
 class Photo:
     """RGB pixels, kept in a pose that depends on their content alone.
@@ -34,14 +42,16 @@ class Photo:
     pixels: Image.Image
     key: str
     turn: int  # the angle that takes `pixels` to the photo as it was taken
+    typeset: tuple[Typeset, ...] = ()
 
     @classmethod
-    def of(cls, image: Image.Image) -> "Photo":
+    def of(cls, image: Image.Image, typeset: Iterable[Typeset] = ()) -> "Photo":
         angle = _pose_angle(image)
         pixels = image.rotate(angle, expand=True)
         digest = hashlib.sha256(str(pixels.size).encode())
         digest.update(pixels.tobytes())
-        return cls(pixels, digest.hexdigest(), -angle % 360)
+        lines = tuple(Typeset(text, turn_points(corners, angle)) for text, corners in typeset)
+        return cls(pixels, digest.hexdigest(), -angle % 360, lines)
 
     @property
     def size(self) -> tuple[int, int]:

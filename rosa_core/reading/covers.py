@@ -13,6 +13,7 @@ _REACH = 0.8  # letter heights from the middle of a line's last letter to where 
 _TOUCHING = 0.45  # and to where it ends
 _WARY_REACH = 1.9  # past a narrow digit, a point and a space
 _WIDEST_STROKE = 0.45  # letter heights
+_SHADING = 30  # of 255, along one line
 _LEAST_DIFFERENCE, _PLAIN_DIFFERENCE = 22, 55  # from the paper, of 255
 
 
@@ -74,6 +75,11 @@ def _blots(
     window = min(3 * _ROWS, last - first + _ROWS // 2)
     centres = np.linspace(first - _ROWS // 4 + window / 2, last + _ROWS // 4 - window / 2, 1 + (last - first) // _ROWS)
     shades = [np.median(pixels[:, round(at - window / 2) : round(at + window / 2)], axis=(0, 1)) for at in centres]
+    # On a tin it falls off quickly towards the ends.
+    for at, end in ((0, first + _ROWS // 8), (-1, last - _ROWS // 8)):
+        near = np.median(pixels[:, end - _ROWS // 3 : end + _ROWS // 3], axis=(0, 1))
+        if np.abs(near - shades[at]).max() < _SHADING and len(centres) > 2:
+            centres[at], shades[at] = end, near
     offset = band - np.stack([np.interp(range(band.shape[1]), centres, each) for each in np.transpose(shades)], axis=1)
     difference = np.abs(offset).max(axis=2)
     contrast = np.percentile(difference[:, first : last + 1], 95)

@@ -1,5 +1,6 @@
 """All the print of a photo, as statements in reading order. Reading aloud, answering and checking use this one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -48,6 +49,14 @@ class Statement:
         return words_in(self.text)
 
     @cached_property
+    def wording(self) -> str:
+        """The same for two readings that differ only in case, spaces and marks outside a number."""
+        return "".join(self.words)
+
+    def is_part_of(self, other: "Statement") -> bool:
+        return bool(self.wording) and self.wording in other.wording and self.wording != other.wording
+
+    @cached_property
     def figures(self) -> tuple[Figure, ...]:
         return figures_in(self.text)
 
@@ -78,9 +87,33 @@ class Document:
         return {word for statement in self.statements for word in statement.words}
 
     @cached_property
+    def lines(self) -> set[Line]:
+        return {line for statement in self.statements for line in statement.lines}
+
+    @cached_property
     def tallest(self) -> float:
         return max((statement.height for statement in self.statements), default=0)
 
     def under(self, heading: Statement) -> list[Statement]:
         """The parts that follow a heading, as far as the next one."""
         return [part for part in self.parts if part.heading is heading]
+
+
+def without_repeats(documents: Sequence[Document]) -> list[Document]:
+    """Photos of one thing overlap. What an earlier one held is left out, and so is a scrap that another holds whole."""
+    said: set[tuple[str, str]] = set()
+    new = []
+    for document in documents:
+        elsewhere = [each for other in documents if other is not document for each in other.statements if each.is_clear]
+        keys = {each: (each.heading.wording if each.heading else "", each.wording) for each in document.statements}
+        repeats = {
+            each
+            for each, key in keys.items()
+            if key in said
+            or any(each.is_part_of(other) for other in elsewhere if each.figures or not each.is_clear)
+            or (not each.is_clear and any(each.wording == other.wording for other in elsewhere))
+        }
+        headings = {each.heading for each in document.statements if each not in repeats}
+        said |= {key for each, key in keys.items() if each not in repeats}
+        new.append(Document(tuple(each for each in document.parts if each not in repeats - headings)))
+    return new

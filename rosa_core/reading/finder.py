@@ -9,6 +9,7 @@ from rosa_core.photo.views import Photo, View, angle_between
 from rosa_core.reading import ocr
 from rosa_core.reading.direction import SAME_DIRECTION, Vote, main_directions
 from rosa_core.reading.lines import Glance, Line
+from rosa_core.reading.typeset import typeset_glance
 
 Reader = Callable[[Line], Line]  # fills in the text of a blank line
 
@@ -22,6 +23,8 @@ _GLANCE_LENGTH = 160  # of all the lines that are read, in line heights
 
 
 def glance_at(photo: Photo) -> Glance:
+    if typeset := typeset_glance(photo):
+        return typeset
     read = cache(lambda blank: blank.read(photo))
 
     def look(blanks: Sequence[Line]) -> Glance:

@@ -46,7 +46,9 @@ class Line:
     characters: tuple[ocr.Character, ...] = field(default=(), compare=False, repr=False)
     flaw: Flaw | None = None
     stroke: float = 0  # the width of its strokes in pixels, which tells bold print
-    is_final: bool = False  # it was read by vote or along a curve, which a plain crop could not improve on
+    is_final: bool = (
+        False  # it is typeset, or was read by vote or along a curve, which a plain crop could not improve on
+    )
 
     @classmethod
     def blank(cls, corners: ArrayLike) -> "Line":
@@ -141,6 +143,7 @@ class Glance:
     lines: tuple[Line, ...]  # the most prominent first, doubtful ones too
     directions: tuple[int, ...]  # the `View` angles that make the text upright, strongest first
     decisive: bool  # the vote on direction was not close
+    is_typeset: bool = False  # the lines are all those that a PDF carries as text
 
     @property
     def angle(self) -> int | None:

@@ -30,6 +30,9 @@ def read_lines(photo: Photo, glance: Glance) -> list[Line]:
     # The blank corners of a turned photo mislead the detector more than a slight tilt does.
     level = nearest_step(angle) if angle_between(angle, nearest_step(angle)) <= _SLIGHT_TILT else angle
     blanks = outlines(photo, level, _USUAL_PIXELS)
+    if glance.is_typeset:  # a logo, a stamp or a filled-in field is in the pixels alone
+        drawn = [_read(photo, blank, directions) for blank in blanks if not _is_covered(blank, glance.lines)]
+        return flaws.without_pictures([*glance.lines, *_inspected(photo, drawn)])
     shrink = (np.prod(photo.size) / _USUAL_PIXELS) ** 0.5
     if shrink > 1.2 and sum(line.height / shrink < _SMALL_PRINT for line in blanks) > len(blanks) / 4:
         blanks = outlines(photo, level, _SMALL_PRINT_PIXELS)
@@ -104,6 +107,10 @@ def _inspected(photo: Photo, lines: Sequence[Line]) -> list[Line]:
         replace(line, flaw=why_not_whole(photo, line, by_edge=True) or line.flaw) if line in at_risk else line
         for line in lines
     ]
+
+
+def _is_covered(blank: Line, lines: Sequence[Line]) -> bool:
+    return sum(map(blank.overlap, lines)) > 0.25 * blank.area
 
 
 def _is_settled(blank: Line, lines: Sequence[Line]) -> bool:

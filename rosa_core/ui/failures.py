@@ -14,6 +14,7 @@ from rosa_core.language.wording import LANGUAGES
 
 _STATUS = {
     "server.not_found": 404,
+    "server.moved": 409,
     "server.photo_gone": 410,
     "server.too_large": 413,
     "photo.too_many_bytes": 413,
@@ -48,6 +49,6 @@ def known_language(language: object) -> str:
     return language if isinstance(language, str) and language in LANGUAGES else "en"
 
 
-def refusal(request: Request, error: RosaError) -> JSONResponse:
+def refusal(request: Request, error: RosaError, **details: object) -> JSONResponse:
     sentence = error.sentence(known_language(request.query_params.get("language")))
-    return JSONResponse({"error": sentence, "key": error.key}, _STATUS.get(error.key, 400))
+    return JSONResponse({"error": sentence, "key": error.key, **details}, _STATUS.get(error.key, 400))

@@ -29,6 +29,7 @@ _PHOTO_LIMIT = (MAX_PHOTO_BYTES, "photo.too_many_bytes")
 _BODY_LIMITS = {
     "/rosa_api/photos": _PHOTO_LIMIT,
     "/gradio_api/upload": _PHOTO_LIMIT,
+    "/rosa_api/aim": (limits.MAX_FRAME_BYTES, "server.too_large"),
     "/rosa_api/hear": (MAX_MEGABYTES * 10**6, "speech.too_large"),
 }
 # The browser itself then refuses third parties. Gradio's templates need the two unsafe sources.

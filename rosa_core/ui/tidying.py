@@ -1,11 +1,17 @@
-"""Making Gradio forget its visitors. It has no options for this, so all use of its inner parts is here."""
+"""Making Gradio forget its visitors, and its queue fair. All use of its inner parts is here."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import gradio as gr
 from gradio.context import LocalContext
 
 from rosa_core.language.wording import say
+from rosa_core.ui.limits import MAX_STEPPED_ASIDE
+
+_places_aside, _changing_limit = threading.Semaphore(MAX_STEPPED_ASIDE), threading.Lock()
 
 
 class DiscreetBlocks(gr.Blocks):
@@ -22,6 +28,24 @@ def calm_queue(app: gr.Blocks) -> None:
     queue.sleep_when_free = 0.01  # it would wake 1,000 times a second, on the model's cores
     # Even with monitoring off, it would keep 10,000 events and summarise them all after each one.
     queue.ANALYTICS_MAX_EVENTS, queue.ANAYLTICS_CACHE_FREQUENCY = 1, 10**9
+
+
+@contextmanager
+def stepping_aside(line: str) -> Iterator[None]:
+    """Call within an event. The next in its line may start meanwhile, unless too many have stepped aside."""
+    app = LocalContext.blocks.get(None)
+    if not app or not _places_aside.acquire(blocking=False):
+        yield
+        return
+    events: Any = app._queue.event_queue_per_concurrency_id[line]
+    with _changing_limit:
+        events.concurrency_limit += 1
+    try:
+        yield
+    finally:
+        with _changing_limit:
+            events.concurrency_limit -= 1
+        _places_aside.release()
 
 
 def forget_this_session() -> None:

@@ -10,7 +10,7 @@ from rosa_core.decoding.candidates import Candidate, Prompt, Sampling
 from rosa_core.decoding.strategies import BY_NAME, QUARTER_TURNS
 from rosa_core.photo.opening import open_photo
 from rosa_core.photo.views import View, angle_between
-from rosa_core.scene import Scene
+from rosa_core.scene import Side
 from tests.printed import document
 
 WHOLE, CLOSE = View(), View(3, (-50, -50, 50, 50))
@@ -26,7 +26,7 @@ def winner(*candidates, lines=()):
 
 @pytest.fixture(scope="module")
 def tilted():
-    return Scene.of(open_photo(draw_label(["Tomato soup", "with basil"], angle=110, fill=0.35)))
+    return Side.of(open_photo(draw_label(["Tomato soup", "with basil"], angle=110, fill=0.35)))
 
 
 def test_the_views_are_the_upright_photo_and_a_level_close_up(tilted):
@@ -34,12 +34,12 @@ def test_the_views_are_the_upright_photo_and_a_level_close_up(tilted):
     assert whole == View(270)
     close_up = open_photo(tilted.photo.render(close))
     assert math.prod(close_up.size) < math.prod(tilted.photo.size) / 4
-    assert angle_between(Scene.of(close_up).glance.angle, 0) <= 3
-    assert {line.text for line in Scene.of(close_up).glance.legible} == {"Tomato soup", "with basil"}
+    assert angle_between(Side.of(close_up).glance.angle, 0) <= 3
+    assert {line.text for line in Side.of(close_up).glance.legible} == {"Tomato soup", "with basil"}
 
 
 def test_without_text_the_views_are_the_papers():
-    assert BY_NAME["guided"].views(Scene.of(open_photo(Image.new("RGB", (400, 300), "tan"))), 0) == QUARTER_TURNS
+    assert BY_NAME["guided"].views(Side.of(open_photo(Image.new("RGB", (400, 300), "tan"))), 0) == QUARTER_TURNS
 
 
 def test_a_logo_does_not_answer_for_the_shirt(tilted):

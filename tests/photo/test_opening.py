@@ -44,7 +44,7 @@ def test_each_format_opens_whatever_the_file_is_called(format, tmp_path):
     assert difference(opened(tmp_path / "photo.txt"), LABEL) < 5
 
 
-@pytest.mark.parametrize("format", ["EPS", "ICO", "JPEG2000", "PDF", "PPM", "TGA"])
+@pytest.mark.parametrize("format", ["EPS", "ICO", "JPEG2000", "PPM", "TGA"])
 def test_no_other_decoder_runs(format):
     assert refusal(saved(LABEL, format)) == "photo.not_a_photo"
 

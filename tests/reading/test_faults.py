@@ -9,13 +9,13 @@ from rosa_core.language.wording import LANGUAGES, catalogue
 from rosa_core.paths import ASSETS
 from rosa_core.photo import quality
 from rosa_core.photo.opening import open_photo
-from rosa_core.scene import Scene
+from rosa_core.scene import Side
 
 LINES = ["Chicken noodle soup", "Heat gently and stir well"]
 
 
 def fault(image):
-    return Scene.of(open_photo(image)).fault
+    return Side.of(open_photo(image)).fault
 
 
 @pytest.mark.parametrize("kind", GENERATED)
@@ -23,7 +23,7 @@ def fault(image):
 def test_each_generated_fault_gets_its_advice(kind, seed):
     photo = open_photo(GENERATED[kind](Random(seed)))
     assert kind_of_advice(photo) == kind
-    assert bool(Scene.of(photo).picture_fault) == (kind in {"dark", "glare", "blurred"})
+    assert bool(Side.of(photo).picture_fault) == (kind in {"dark", "glare", "blurred"})
 
 
 @pytest.mark.parametrize("path", sorted((ASSETS / "samples").glob("*.jpg")), ids=lambda path: path.stem)

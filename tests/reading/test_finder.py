@@ -10,13 +10,13 @@ from rosa_core.paths import ASSETS
 from rosa_core.photo.opening import open_photo
 from rosa_core.photo.views import angle_between, turn_points
 from rosa_core.reading.direction import Vote, main_directions
-from rosa_core.scene import Scene
+from rosa_core.scene import Side
 
 SOUP = ["Tomato soup", "with basil and cream", "Net weight 400 g"]
 
 
 def glance(photo):
-    return Scene.of(photo).glance
+    return Side.of(photo).glance
 
 
 @pytest.mark.parametrize("angle", [0, 33, 90, 135, 180, 251])

@@ -1,27 +1,20 @@
 """A served app, real Chromium with a fake camera and microphone, and an accessibility check."""
 
 import io
-import os
-import shutil
 import threading
-import wave
 from types import SimpleNamespace
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.browser import FakeDevices, launch_chromium
 from benchmarks.drawing import draw_label
 from rosa_core import Assistant
 from rosa_core.decoding.candidates import Candidate, ModelInfo
-from rosa_core.speech.speak import Speaker
 from rosa_core.ui.server import launch
 
 PATIENCE_SECONDS = 120  # for a busy machine; nothing that passes waits this long
-QUIET_CHROMIUM = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
-    "--disable-sync --use-fake-device-for-media-stream"
-)
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, input, select, summary, [role=tab]")]
     .filter(control => control.checkVisibility({visibilityProperty: true}) && !control.closest("[aria-hidden=true]"))
@@ -60,29 +53,29 @@ def label():
 
 
 @pytest.fixture(scope="module")
-def browser(tmp_path_factory, label):
-    """Its camera sees a label that reads GREEN TEA, and its microphone hears "What kind of soup is this?"."""
-    path = os.environ.get("ROSA_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    program = {"executable_path": path} if path else {"channel": "chromium"}  # else the one that Playwright installs
-    folder = tmp_path_factory.mktemp("devices")
-    (folder / "camera.mjpeg").write_bytes(label("GREEN TEA"))
-    speech = io.BytesIO(Speaker().speak("What kind of soup is this?", "en", 0.8))
-    with wave.open(speech) as words, wave.open(str(folder / "microphone.wav"), "wb") as sound:
-        sound.setparams(words.getparams())
-        wait_for_the_tone = bytes(words.getframerate() * words.getsampwidth())
-        sound.writeframes(wait_for_the_tone + words.readframes(words.getnframes()))
-    devices = [
-        f"--use-file-for-fake-video-capture={folder / 'camera.mjpeg'}",
-        f"--use-file-for-fake-audio-capture={folder / 'microphone.wav'}%noloop",
-    ]
+def devices(tmp_path_factory):
+    return tmp_path_factory.mktemp("devices")
+
+
+@pytest.fixture
+def fakes(devices, label):
+    """The camera sees GREEN TEA and the microphone hears "What kind of soup is this?", until a test says otherwise."""
+    fakes = FakeDevices(devices)
+    fakes.film([label("GREEN TEA")])
+    fakes.say("What kind of soup is this?")
+    return fakes
+
+
+@pytest.fixture(scope="module")
+def browser(devices):
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(**program, args=[*QUIET_CHROMIUM.split(), *devices])
+        chromium = launch_chromium(playwright, FakeDevices(devices))
         yield chromium
         chromium.close()
 
 
 @pytest.fixture
-def open_page(browser):
+def open_page(browser, fakes):
     """`open_page(url, **context_options)` is a new visitor's page. Any uncaught script error fails the test."""
     contexts, errors = [], []
 

@@ -20,7 +20,7 @@ from gradio_client.exceptions import AppError
 
 from rosa_core.language.wording import say
 from rosa_core.photo.opening import MAX_PHOTO_BYTES, open_photo
-from rosa_core.scene import Scene
+from rosa_core.scene import Side
 from rosa_core.ui import limits
 from rosa_core.ui.server import launch
 
@@ -176,9 +176,9 @@ def test_work_outside_the_queue_is_bounded_too(caller, label, monkeypatch):
 
 def test_500_questions_leave_memory_flat_and_nothing_behind(app, caller, label, disk, monkeypatch):
     file = label()
-    read = Scene.of(open_photo(file))
+    read = Side.of(open_photo(file))
     for name in ("document", "glance", "fault"):  # reading would take most of this test's time
-        monkeypatch.setattr(Scene, name, getattr(read, name))
+        monkeypatch.setattr(Side, name, getattr(read, name))
 
     def memory_after(questions):
         for _ in range(questions // 10):

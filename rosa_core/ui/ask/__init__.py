@@ -8,7 +8,9 @@ import gradio as gr
 from gradio.utils import get_space
 
 from rosa_core.assistant import MAX_QUESTION_CHARACTERS, Assistant
+from rosa_core.language.cues import cues, names_in
 from rosa_core.language.wording import LANGUAGES, catalogue
+from rosa_core.live.aiming import FRAME_PIXELS
 from rosa_core.paths import ASSETS
 from rosa_core.photo.opening import MAX_PHOTO_BYTES
 from rosa_core.photo.pixels import MAX_PIXELS
@@ -16,7 +18,7 @@ from rosa_core.speech.recording import MAX_SECONDS
 from rosa_core.ui.ask.endpoints import add_endpoints
 from rosa_core.ui.ask.held import HeldPhotos
 
-_SECTIONS = ("language", "photo", "speech", "server", "page", "status", "privacy", "sample", "strategy")
+_SECTIONS = ("language", "photo", "speech", "server", "page", "status", "privacy", "sample", "strategy", "cue")
 _START = "import(new URL('rosa_api/page/main.js', document.baseURI)).then(page => page.start(JSON.parse(props.setup)));"
 
 
@@ -41,10 +43,13 @@ def _setup(assistant: Assistant) -> dict[str, Any]:
         "strategies": list(dict.fromkeys((assistant.settings.strategy, "guided", "rosa"))),
         "englishOnly": model.english_only,
         "space": get_space(),
-        "modelHost": model.runs_on if model.remote else None,
+        "modelHost": model.host,
+        "commands": {name: cues(f"commands.{name}").phrases for name in names_in("commands")},
+        "politeWords": cues("words.polite").phrases,
         "samples": [sample for sample in samples if sample["name"] in catalogue("en")["sample"]],
         "limits": {
             "photoBytes": MAX_PHOTO_BYTES,
+            "framePixels": FRAME_PIXELS,
             "photoPixels": MAX_PIXELS,
             "questionCharacters": MAX_QUESTION_CHARACTERS,
             "recordingSeconds": MAX_SECONDS,

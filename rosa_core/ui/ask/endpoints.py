@@ -10,31 +10,50 @@ from pydantic import ValidationError, validate_call
 
 from rosa_core.assistant import Assistant
 from rosa_core.errors import RosaError
-from rosa_core.ui.ask.held import HeldPhotos
+from rosa_core.scene import Scene
+from rosa_core.ui.ask.held import HeldPhotos, Photos
+from rosa_core.ui.ask.script import script, with_script
 from rosa_core.ui.failures import known_language, plain_failures
-from rosa_core.ui.tidying import forget_this_session
+from rosa_core.ui.tidying import forget_this_session, stepping_aside
+
+_FEW_SIDES = 2
 
 
 def add_endpoints(assistant: Assistant, held: HeldPhotos) -> None:
+    def scene(photo: Photos, line: str) -> Scene:
+        """A long document is read while others go first."""
+        found = held.scene(photo)
+        if len(unread := [side for side in found.sides if not side.is_read]) > _FEW_SIDES:
+            with stepping_aside(line):
+                for side in unread:
+                    if side.forgotten.is_set():
+                        raise RosaError("server.photo_gone")
+                    _ = side.document
+        return found
+
     def ask(
-        photo: str,
+        photo: Photos,
         question: str = "",
         history: list[tuple[str, str]] | None = None,
         strategy: str | None = None,
         language: str | None = None,
     ) -> dict:
-        """Answer a question about a photo. Say `spoken`: `answer` may be a guess that cannot be trusted."""
-        answer = assistant.ask(held.scene(photo), question, history=history or (), strategy=strategy, language=language)
-        return {"photo": photo, **answer.as_dict()}
+        """Answer a question about one or more photos. Say `spoken`: `answer` may be a guess that cannot be trusted."""
+        answer = assistant.ask(
+            scene(photo, "model"), question, history=history or (), strategy=strategy, language=language
+        )
+        return {"photo": photo, **with_script(answer, language or assistant.settings.language)}
 
-    def describe(photo: str, language: str | None = None) -> dict:
+    def describe(photo: Photos, language: str | None = None) -> dict:
         """Describe a photo in a few sentences."""
-        return {"photo": photo, **assistant.describe(held.scene(photo), language=language).as_dict()}
+        answer = assistant.describe(held.scene(photo), language=language)
+        return {"photo": photo, **with_script(answer, language or assistant.settings.language)}
 
-    def read(photo: str, language: str | None = None) -> dict:
-        """All the text of a photo, in reading order."""
-        reading = assistant.read(held.scene(photo), language=language)
-        return {"photo": photo, "text": reading.text, **asdict(reading)}
+    def read(photo: Photos, language: str | None = None) -> dict:
+        """All the text of one or more photos, in reading order."""
+        reading = assistant.read(scene(photo, "reading"), language=language)
+        said = script(reading.paragraphs, reading.notes, language or assistant.settings.language)
+        return {"photo": photo, "text": reading.text, **asdict(reading), "script": said}
 
     for endpoint, line in ((ask, "model"), (describe, "model"), (read, "reading")):
         gr.api(_for_visitors(endpoint), api_name=endpoint.__name__, concurrency_id=line, concurrency_limit=1)

@@ -38,7 +38,7 @@ class Visitor:
         self.press("Speak a question")
         self.sees("Listening")
 
-    def keep_speaking(self, milliseconds=500):
+    def keep_speaking(self, milliseconds=600):
         self.page.wait_for_timeout(milliseconds)  # the length of the recording
 
     def sees(self, text):
@@ -52,6 +52,10 @@ class Visitor:
 
     def said(self, text=""):
         return [each for each in self.spy("said") if text in each["text"]]
+
+    def heard_whole(self, text):
+        """Wait until the device's voice has got to the end of `text`."""
+        self.frame.wait_for_function("text => device.finished.some(each => each.includes(text))", arg=text, polling=20)
 
     def spy(self, name):
         return self.frame.evaluate(f"spy.{name}")

@@ -3,7 +3,7 @@
 window.spy = { said: [], tones: [], streams: [], sounds: [], overlaps: 0, intoMicrophone: [] };
 
 window.noteSpeech = (by, text, more = {}) => {
-  spy.said.push({ by, text, ...more });
+  spy.said.push({ by, text, at: performance.now(), ...more });
   if (spy.streams.some((stream) => stream.getAudioTracks()[0]?.readyState === "live")) spy.intoMicrophone.push(text);
 };
 

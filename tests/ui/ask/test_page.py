@@ -22,14 +22,15 @@ from benchmarks.drawing import draw_label
 from rosa_core.assistant import Reading
 from rosa_core.language.wording import say
 from rosa_core.paths import ASSETS
+from rosa_core.photo.opening import open_photo
 from rosa_core.photo.views import View
-from rosa_core.scene import Scene
+from rosa_core.scene import Side
 
 START_TONE, END_TONE = [587, 880], [880, 587]
 
 
 def words_seen(photo):
-    return " ".join(line.text for line in Scene.of(photo).glance.lines)
+    return " ".join(line.text for line in Side.of(photo).glance.lines)
 
 
 def encoded(image, kind="JPEG", **options):
@@ -63,13 +64,10 @@ def test_the_rear_camera_opens_in_one_action_and_no_camera_mirrors_text(app, vis
     visitor.hears("tomato soup")
     assert "tomato soup" in words_seen(app.model.asked[-1].photo)
 
-    visitor.press("Use the webcam")
-    visitor.has_focus_on("Capture")
-    visitor.page.keyboard.press("Escape")
-    visitor.has_focus_on("Use the webcam")
-    visitor.press("Use the webcam")
+    visitor.press("Live camera")
     visitor.press("Capture")
-    visitor.has_focus_on("Speak a question")
+    visitor.hears("Photo received", 2)
+    visitor.press("Close camera")
     assert visitor.devices_are_released()
     visitor.ask()
     expect(visitor.answer).to_contain_text("GREEN TEA")
@@ -90,6 +88,30 @@ def test_a_camera_photo_is_sent_upright_with_its_pixels_and_without_its_place(ap
     assert not sent.getexif()
 
 
+@pytest.mark.parametrize("kind", ["TIFF", "PNG", "WEBP", "AVIF", "HEIC"])
+def test_no_other_format_takes_its_place_along(app, visitor, kind, request):
+    exif, latitude = Image.Exif(), (51.0, 28.0, 1234567 / 100_000)
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = latitude
+    exif[ExifTags.Base.Make] = "Phone"
+    xmp = b'<x exif:GPSLatitude="51,28.2057N"><exif:GPSLongitude>0,0.0883W</exif:GPSLongitude></x>'
+    if kind == "HEIC":  # no encoder is installed, so the metadata goes into a box of its own
+        notes = b"Exif\0\0" + exif.tobytes()[6:] + xmp
+        file = (request.getfixturevalue("shared") / "media/photo.heif").read_bytes()
+        file += (8 + len(notes)).to_bytes(4) + b"free" + notes
+    else:
+        file = encoded(draw_label(["tomato soup"]), kind, exif=exif.tobytes(), xmp=xmp)
+    seconds = [number.to_bytes(4, order) for number in (1234567,) for order in ("big", "little")]
+    assert any(each in file for each in seconds)
+
+    with visitor.page.expect_request("**/rosa_api/photos?*") as upload:
+        visitor.page.route("**/rosa_api/photos?*", lambda route: route.continue_())
+        visitor.photograph(file, "Choose a saved photo", kind=f"image/{kind.lower()}")
+    visitor.hears("Photo received")
+    sent = upload.value.post_data_buffer
+    assert not any(each in sent for each in (*seconds, b"28.2057", b"0.0883"))
+    assert open_photo(sent).key == open_photo(file).key
+
+
 def test_a_photo_that_cannot_be_opened_is_reported_before_any_question(app, visitor, label):
     bad = {"photo.not_a_photo": b"a letter", "photo.empty": b"", "photo.damaged": label()[:9000]}
     for key, content in bad.items():
@@ -98,6 +120,7 @@ def test_a_photo_that_cannot_be_opened_is_reported_before_any_question(app, visi
         visitor.has_focus_on("Take a photo")
     visitor.ask()
     visitor.hears("Take a photo first")
+    assert not visitor.said("received")
     assert not app.model.asked
 
     visitor.photograph(encoded(draw_label(["tomato soup"]), "TIFF"), kind="image/tiff")  # no browser decodes it
@@ -148,9 +171,7 @@ def test_a_sample_is_answered_in_one_tap_and_shown_the_way_it_was_read(app, visi
 # Spoken questions
 
 
-def test_three_activations_give_an_answer_and_nothing_speaks_into_the_microphone(
-    app, visitor, label, heard, monkeypatch
-):
+def test_two_activations_give_an_answer_and_nothing_speaks_into_the_microphone(app, visitor, label, heard, monkeypatch):
     assert not visitor.spy("prompted")
     may_look, real_look = threading.Event(), app.assistant.look
     monkeypatch.setattr(app.assistant, "look", lambda *a, **k: may_look.wait(60) and real_look(*a, **k))
@@ -167,8 +188,6 @@ def test_three_activations_give_an_answer_and_nothing_speaks_into_the_microphone
     may_look.set()  # the advice arrives while the microphone is open
     expect(visitor.page.locator("#photo-note")).to_be_visible()
     assert visitor.button("Speak a question").aria_snapshot() == as_announced
-    visitor.keep_speaking()
-    keyboard.press("Enter")
 
     expect(visitor.answer).not_to_contain_text("Nothing yet", use_inner_text=True)
     assert app.model.asked[0].prompt.question == "What flavour is it?"
@@ -206,11 +225,11 @@ def test_silence_is_not_a_question(app, visit, label):
     assert not app.model.asked
 
 
-def test_without_a_microphone_or_webcam_the_page_says_so_and_typing_works(app, visit, label):
+def test_without_a_microphone_or_camera_the_page_says_so_and_typing_works(app, visit, label):
     visitor = visit(app.url, permissions=[])
     visitor.photograph(label())
-    visitor.press("Use the webcam")
-    visitor.hears(say("status.webcam_failed"))
+    visitor.press("Live camera")
+    visitor.hears("take or choose a photo")
     for name, key in (("NotAllowedError", "status.microphone_denied"), ("NotFoundError", "status.microphone_missing")):
         refuse = "name => { navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', name)) }"
         visitor.page.evaluate(refuse, name)
@@ -305,7 +324,8 @@ def test_each_stage_is_signalled_within_a_second_and_a_long_wait_is_not_silent(a
         stop_the_clock(visitor.page)
 
         visitor.photograph(label())
-        assert visitor.said("Photo received") and visitor.spy("tones")
+        assert visitor.spy("tones")
+        visitor.hears("Photo received")
         visitor.page.evaluate(
             """() => { const Real = EventSource; window.EventSource = class extends Real { constructor(url) {
                 super(url); this.addEventListener("message", () => console.log("in the queue")) } } }"""
@@ -445,6 +465,7 @@ def test_follow_ups_know_earlier_turns_without_a_new_upload_and_leave_out_withhe
 
 def test_tell_me_more_and_a_long_reading_are_real_text_said_in_pieces(app, visit, label, monkeypatch):
     visitor = visit(app.url, speech="device", device_voice=True)
+    visitor.page.evaluate("device.millisecondsACharacter = 1")
     visitor.photograph(label("TOMATO SOUP", "Heat gently", angle=180))
     app.model.reply = lambda *_: "A tin stands on a table."
     visitor.press("Tell me more")
@@ -454,15 +475,15 @@ def test_tell_me_more_and_a_long_reading_are_real_text_said_in_pieces(app, visit
     visitor.hears("Heat gently")
     expect(visitor.answer).to_contain_text(re.compile(r"TOMATO SOUP\s*Heat gently"))
 
-    paragraphs = ("Dear reader,", "Take 0.5 ml\ntwice a day. " * 30, "word " * 100 + "x" * 450)
+    paragraphs = ("Dear reader,", "Take 0.5 ml twice a day. " * 30, "word " * 100 + "x" * 450)
     monkeypatch.setattr(app.assistant, "read", lambda *_, **__: Reading(paragraphs, ("That was all.",), 0))
     before = len(visitor.said())
     visitor.press("Read all the text")
     visitor.hears("That was all")
     pieces = [each["text"] for each in visitor.said()[before:] if "orking." not in each["text"]]
     assert max(map(len, pieces)) <= 201
-    assert "".join("".join(pieces).split()) == "".join("".join([*paragraphs, "That was all."]).split())
-    assert all(piece.strip().endswith("day.") for piece in pieces if "0.5 ml" in piece)
+    assert "".join("".join(pieces[31:]).split()) == "word" * 100 + "x" * 450 + "Thatwasall."
+    assert pieces.count("Take zero point five milliliters twice a day.") == 30
     expect(visitor.answer.get_by_role("paragraph")).to_have_count(4)
 
 
@@ -537,10 +558,13 @@ def test_every_state_meets_wcag(app, visit, label, axe, scheme, width, text_size
     page = visitor.page
     page.add_style_tag(content=f"html {{ font-size: {text_size}% !important }}")
     axe(page)
-    visitor.press("Use the webcam")
-    visitor.has_focus_on("Capture")
+    visitor.press("Live camera")
+    visitor.hears("GREEN TEA")
     axe(page)
-    visitor.press("Close the webcam")
+    visitor.ask("When does this expire?")
+    visitor.hears("Turn it slowly")
+    axe(page)
+    visitor.press("Close camera")
     visitor.photograph(label("TOMATO SOUP", fill=1.6))
     expect(page.locator("#photo-note")).to_be_visible()
     visitor.start_speaking()
@@ -603,13 +627,11 @@ def test_an_upside_down_tin_and_a_spoken_question_get_the_real_models_answer_alo
     assistant.warm_up()
     visitor = visit(serve(assistant), speech=None, is_mobile=True, viewport={"width": 390, "height": 844})
     visitor.photograph((ASSETS / "samples/soup.jpg").read_bytes())
-    visitor.start_speaking()
-    visitor.keep_speaking(3500)
     with visitor.page.expect_response("**/rosa_api/hear?*") as heard:
-        visitor.press("Speak a question")
+        visitor.start_speaking()
     assert "what kind of" in heard.value.text().lower()
     expect(visitor.answer).to_contain_text(
         re.compile(r"Answer\s*(I think )?(Three Acres. )?tomato", re.I), use_inner_text=True
     )
-    (said,) = visitor.hears(visitor.page.locator("#answer-text").inner_text())
+    (said,) = visitor.hears(visitor.page.locator("#answer-text p").first.inner_text().split(". ")[0])
     assert said["by"] == "server"

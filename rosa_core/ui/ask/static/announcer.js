@@ -5,14 +5,48 @@ import { isRecording } from "./microphone.js";
 import { preference } from "./preferences.js";
 import { deviceVoice, localVoice, serverVoice } from "./voices.js";
 
-// Up to 200 characters that end with a sentence, or failing that with a word. The first piece plays while the rest are made.
-const PIECE = /\S.{0,199}$|\S.{0,199}[.!?](?=\s)|\S.{0,199}(?=\s)|\S{1,200}/gmu;
 const VOICES = { device: deviceVoice, server: serverVoice, reader: null };
+const FETCHED_AHEAD = 12; // sentences
 const LIVE_REGION_MS = 20_000;
+const READER_MS_A_CHARACTER = 55;
 
-let pieces = [];
+/** Paragraphs as the server pronounced them, and how far a voice has got through them. */
+export class Message {
+  at = 0;
+
+  constructor(paragraphs) {
+    this.paragraphs = paragraphs;
+    this.sentences = paragraphs.flatMap(({ voice }, paragraph) => voice.map((text) => ({ text, paragraph })));
+  }
+
+  /** One of the page's own sentences, which need no pronouncing. */
+  static of(text) {
+    return new Message([{ text, voice: [text], reader: text }]);
+  }
+
+  get text() {
+    return this.paragraphs.map(({ text }) => text).join(" ");
+  }
+
+  /** The number of paragraphs, once it is over. */
+  get paragraph() {
+    return this.sentences[this.at]?.paragraph ?? this.paragraphs.length;
+  }
+
+  set paragraph(wanted) {
+    const at = this.sentences.findIndex(({ paragraph }) => paragraph >= wanted);
+    this.at = at < 0 ? this.sentences.length : at;
+  }
+
+  get restForReader() {
+    return this.paragraphs.slice(this.paragraph).map(({ reader }) => reader).join("\n");
+  }
+}
+
+let line = []; // each a message and its manner; the first is being said
 let speaking = null;
-let topic = 0; // counts interruptions, after which no more of the earlier text is fetched
+let opening = ""; // what the screen reader gets with the next message
+let readerBusyUntil = 0;
 let wipe;
 
 export function speechChoice() {
@@ -20,58 +54,81 @@ export function speechChoice() {
 }
 
 export const speechRate = () => Number(preference("rate")) || 1;
-export const isSpeaking = () => speaking !== null;
+export const readerSpeaks = () => speechChoice() === "reader";
 export const unlockVoice = () => VOICES[speechChoice()]?.unlock();
+export const isSaying = (message) => line.some((each) => each.message === message);
 
-/** Say this after what is being said. */
-export function say(text) {
-  if (isRecording()) return;
-  const voice = VOICES[speechChoice()];
-  if (!voice) return toScreenReader(text);
-  const more = split(text);
-  pieces.push(...more);
-  if (!speaking) speakPieces(voice);
-  fetchAhead(more);
-}
+/** Whether a message that matters is being heard. A page cannot know that of a screen reader, and guesses. */
+export const isSpeaking = () => line.some(({ manner }) => manner !== "passing") || performance.now() < readerBusyUntil;
 
-export function sayNow(text) {
-  stopSpeaking();
-  topic += 1;
-  say(text);
+/** Say this, from where it was left, after all that matters. */
+export const say = (message) => enqueue(message, "whole");
+
+/** As `say`. A screen reader gets it with the next message, which might otherwise cut it off. */
+export const sayFirst = (message) => enqueue(message, "opening");
+
+/** A cue or a word on progress: dropped if something that matters is being said, and cut off by whatever comes next. */
+export function mention(text) {
+  if (!isSpeaking()) enqueue(Message.of(text), "passing");
 }
 
 export function stopSpeaking() {
-  speaking?.abort();
-  speaking = null;
-  pieces = [];
+  cutOff();
+  opening = "";
+  readerBusyUntil = 0;
   byId("live").replaceChildren();
 }
 
 /** Get these texts ready to be said without the server. */
-export async function fetchAhead(texts) {
-  const mine = topic;
-  try {
-    for (const text of texts) if (mine === topic) await VOICES[speechChoice()]?.fetchAhead(text);
-  } catch {} // speaking will meet the same failure, and deal with it
+export function fetchAhead(texts) {
+  // Speaking will meet any failure again, and deal with it.
+  texts.reduce((done, text) => done.then(() => VOICES[speechChoice()]?.fetchAhead(text)), Promise.resolve()).catch(() => {});
 }
 
-/** Lines within a paragraph are read as one; a paragraph starts a new piece. */
-function split(text) {
-  return text.replace(/(?<!\n)\n(?!\n)/g, " ").match(PIECE) ?? [];
+function enqueue(message, manner) {
+  if (isRecording()) return;
+  const voice = VOICES[speechChoice()];
+  if (!voice) return toScreenReader({ message, manner });
+  if (line[0]?.manner === "passing") cutOff();
+  line.push({ message, manner });
+  if (!speaking) speakLine(voice);
+  else fetchAhead(comingUp(message));
 }
 
-async function speakPieces(voice) {
+function cutOff() {
+  speaking?.abort();
+  speaking = null;
+  line = [];
+}
+
+const comingUp = ({ sentences, at }) => sentences.slice(at, at + FETCHED_AHEAD).map(({ text }) => text);
+
+async function speakLine(voice) {
   const { signal } = (speaking = new AbortController());
-  while (pieces.length) {
-    const failed = await voice.speak(pieces[0], speechRate(), signal).then(() => false, () => true);
+  while (line.length) {
+    const { message } = line[0];
+    const texts = comingUp(message);
+    if (!texts.length) {
+      line.shift();
+      continue;
+    }
+    fetchAhead(texts);
+    const failed = await voice.speak(texts[0], speechRate(), signal).then(() => false, () => true);
     if (signal.aborted) return;
-    if (failed) toScreenReader(pieces.splice(0).join(" "));
-    else pieces.shift();
+    if (failed) line.splice(0).forEach(toScreenReader);
+    else message.at += 1;
   }
   speaking = null;
 }
 
-function toScreenReader(text) {
+function toScreenReader({ message, manner }) {
+  let text = message.restForReader;
+  if (manner === "opening") return void (opening = text);
+  if (manner === "whole") {
+    text = `${opening} ${text}`.trim();
+    opening = "";
+    readerBusyUntil = Math.max(readerBusyUntil, performance.now()) + READER_MS_A_CHARACTER * text.length;
+  }
   // A new node each time: screen readers pass over text that is set to what it was.
   byId("live").append(element("p", {}, text));
   // Wiped later, so that someone reading through the page does not meet the answer twice.

@@ -1,11 +1,16 @@
-// The course of a visit: a photo, then questions about it, one at a time.
+// The course of a visit: the photos of one thing, then questions about it, one at a time.
 
-import { fetchAhead, say, sayNow, stopSpeaking } from "./announcer.js";
+import { fetchAhead, mention, Message, say, sayFirst, stopSpeaking } from "./announcer.js";
 import { hidePicture, retireAnswer, showAnswer, showNote, showPicture, showStatus } from "./display.js";
 import { byId } from "./dom.js";
-import { cancelRecording, finishRecording, isRecording, record } from "./microphone.js";
-import { Photo } from "./photo.js";
+import { LiveCamera } from "./live.js";
+import { cancelRecording, finishRecording, hasJustEnded, isRecording, record } from "./microphone.js";
+import { learnModelHost } from "./privacy.js";
 import { startProgress } from "./progress.js";
+import { commandIn, hasNewQuestion, setQuestion, takeQuestion } from "./question.js";
+import { Recital } from "./recital.js";
+import { Photo, Scene } from "./scene.js";
+import { keepLooking, needsLookingFor } from "./seeking.js";
 import { post, queued } from "./server.js";
 import { tone } from "./tones.js";
 import { showViews } from "./views.js";
@@ -14,50 +19,89 @@ import { Failure, language, words } from "./wording.js";
 const SENT_TURNS = 8;
 
 export class Conversation {
+  camera = new LiveCamera(this);
+  recital = null; // the last answer or error
   #limits;
   #strategy;
-  #photo = null;
-  #photoCount = 0;
-  #hasLooked = false;
+  #scene = new Scene(0);
   #job = null; // the question in progress; once aborted, nothing that comes of it is shown or said
   #unheard = null; // a recording that has not reached the server
-  #unsaid = ""; // advice and codes, waiting for a quiet moment
-  #answer = "";
 
   constructor(limits, strategy) {
     this.#limits = limits;
     this.#strategy = strategy;
   }
 
-  async newPhoto(file) {
-    this.#forgetPhoto();
-    const photo = (this.#photo = new Photo(file, this.#limits, this.#strategy()));
-    this.#photoCount += 1;
-    tone("photo");
-    this.#tell(words("status.photo_received"));
+  /** "listening", "framing" (choosing a live frame), "seeking", "working" or null. */
+  get activity() {
+    return isRecording() ? "listening" : (this.#job?.activity ?? null);
+  }
+
+  get limits() {
+    return this.#limits;
+  }
+
+  /** How the last photo came: "take", "choose" or "camera". */
+  get route() {
+    return this.#scene.photos.at(-1)?.route;
+  }
+
+  // Photos
+
+  photo(file, route, { isLive = false } = {}) {
+    return new Photo(file, route, this.#limits, isLive ? { live: "" } : { strategy: this.#strategy() });
+  }
+
+  /** A photo that the user took or chose. It is of a new thing unless it `joins` the last. */
+  async receive(photo, { joins = false } = {}) {
+    if (this.activity === "seeking") return this.#scene.add(photo), tone("side");
+    this.#clearAnswer();
+    if (!joins) {
+      if (this.route || !hasNewQuestion()) setQuestion("");
+      this.#unheard = null;
+    }
+    const scene = this.adopt(photo, joins);
+    showNote("");
+    tone("working");
+    showStatus(words("status.working"), "busy");
     fetchAhead([words("status.offline"), words("status.working")]);
-    showPicture(file, "page.as_taken");
     byId("speak").focus();
     const progress = startProgress();
     try {
-      await photo.name();
-      if (photo !== this.#photo) return;
-      if (!this.#job && !isRecording()) showStatus(words("status.photo_received"));
-      this.#look(photo);
+      const acknowledge = (pages) => scene === this.#scene && this.#acknowledge(photo, pages);
+      await Promise.all([photo.pages().then(acknowledge), photo.name()]);
+      this.#look(scene);
     } catch (failure) {
-      // A recording is worth finishing while the photo may yet get through.
-      if (photo === this.#photo && (isBadPhoto(failure) || !isRecording())) this.fail(failure);
+      if (isBadPhoto(failure)) scene.remove([photo]);
+      // A recording is worth finishing while the photo may yet get through, and a question will report it.
+      if (scene === this.#scene && !this.#job && (isBadPhoto(failure) || !isRecording())) this.fail(failure);
     } finally {
       progress.end();
     }
   }
 
-  /** The first press starts recording, and the second asks. */
+  /** Gives the photo's scene. The answer, the question and the focus stay as they are. */
+  adopt(photo, joins) {
+    const scene = joins ? this.#scene : this.#begin();
+    scene.add(photo);
+    scene.wasAsked = false;
+    return scene;
+  }
+
+  needPhoto() {
+    if (this.route) return true;
+    this.fail(new Failure("status.need_photo"));
+    byId("take").focus();
+    return false;
+  }
+
+  // Questions
+
+  /** One press starts recording. It ends by itself, or with a second press. */
   async speak() {
     if (isRecording()) return finishRecording();
-    if (!this.#needPhoto()) return;
-    this.#job?.abort();
-    this.#job = null;
+    if (hasJustEnded() || !(this.camera.isOpen || this.needPhoto())) return;
+    this.#abandonJob();
     stopSpeaking();
     try {
       const onStart = () => showStatus(words("status.listening"), "listening");
@@ -77,33 +121,25 @@ export class Conversation {
 
   ask() {
     if (isRecording()) return finishRecording();
-    this.#run(async (photo, call, signal) => {
-      if (this.#unheard) await this.#hear(signal);
-      const answer = await call("ask", byId("question").value, photo.turns.slice(-SENT_TURNS), this.#strategy());
-      // A guess that was not worth saying must not steer the next answer.
-      if (answer.certainty !== "cannot_tell") photo.turns.push([answer.question, answer.answer]);
-      this.#deliver(answer.question, [answer.spoken], answer.certainty, answer);
-      showViews(photo, answer);
-    });
+    if (this.#unheard) return this.#run(this.#unheard, (job) => this.#hear(job));
+    const question = takeQuestion();
+    const command = commandIn(question);
+    if (command) return this[command]();
+    this.#run(question, (job) => this.#answer(question, job));
   }
 
   describe() {
-    this.#run(async (_, call) => {
-      const answer = await call("describe");
-      this.#deliver(words("page.more"), [answer.spoken], "long", answer);
-    });
+    this.#run(this.describe, (job) => this.#tellAbout("describe", job));
   }
 
   read() {
-    this.#run(async (_, call) => {
-      const reading = await call("read");
-      this.#deliver(words("page.read"), [...reading.paragraphs, ...reading.notes], "long", reading);
-    });
+    this.#run(this.read, (job) => this.#tellAbout("read", job));
   }
 
   repeat() {
     this.hush();
-    sayNow(this.#answer || byId("photo-note").textContent || words("status.nothing_to_repeat"));
+    if (this.recital) this.recital.start();
+    else say(Message.of(words("status.nothing_to_repeat")));
   }
 
   /** Stop both talking and listening. */
@@ -113,121 +149,186 @@ export class Conversation {
     stopSpeaking();
   }
 
+  cameraClosed() {
+    if (!["seeking", "framing"].includes(this.#job?.activity)) return;
+    this.#abandonJob();
+    showStatus("");
+  }
+
   leave() {
     this.hush();
-    this.#photo?.drop();
+    this.camera.close();
+    this.#scene.drop();
   }
 
   fail(failure) {
-    this.#clearAnswer();
-    if (isBadPhoto(failure)) {
-      this.#forgetPhoto();
-      byId("take").focus();
-    }
+    if (!this.#job) stopSpeaking(); // else what was heard of the question is still to be said
+    this.#retireAnswer();
+    if (isBadPhoto(failure)) byId(this.route ? "add-side" : "take").focus();
+    if (failure.key === "server.moved") learnModelHost(failure.details.model_host);
     if (!(failure instanceof Failure)) console.error(failure);
+    const text = failure instanceof Failure ? failure.message : words("server.failed");
     tone("error");
-    this.#tell(failure instanceof Failure ? failure.message : words("server.failed"), "error");
-    this.#sayNote();
+    showStatus(text, "error");
+    this.#conclude(new Recital(Message.of(text)));
   }
 
-  async #run(work) {
-    if (!this.#needPhoto()) return;
-    this.#clearAnswer();
-    const photo = this.#photo;
-    const { signal } = (this.#job = new AbortController());
-    const { onPlace, end } = startProgress();
-    signal.addEventListener("abort", end);
-    if (!this.#unheard) tone("working"); // a recording has just had its own tone
-    this.#tell(words("status.working"), "busy");
-
-    const call = async (endpoint, ...data) => {
-      const reply = await photo.use((name) => {
-        signal.throwIfAborted();
-        this.#look(photo);
-        return queued(endpoint, [name, ...data, language()], { signal, onPlace });
-      }, signal);
-      signal.throwIfAborted();
-      return reply;
-    };
+  /** `subject` tells one piece of work from another, so that a double tap asks once. */
+  async #run(subject, work) {
+    if (this.#job?.subject === subject || !(this.camera.isOpen || this.needPhoto())) return;
+    cancelRecording();
+    this.#abandonJob();
+    stopSpeaking();
+    const job = (this.#job = Object.assign(new AbortController(), { subject, activity: "working" }));
+    job.progress = startProgress(() => (job.activity === "seeking" ? "status.still_looking" : "status.still_working"));
+    if (subject !== this.#unheard) tone("working"); // a recording has just had its own tone
+    showStatus(words("status.working"), "busy");
+    mention(words("status.working"));
     try {
-      await work(photo, call, signal);
+      await work(job);
     } catch (failure) {
-      if (!signal.aborted) this.fail(failure);
-    } finally {
-      end();
+      if (job.signal.aborted) return;
+      this.fail(job.activity === "seeking" && failure.key === "status.offline" ? new Failure("status.camera_offline") : failure);
     }
   }
 
-  async #hear(signal) {
-    try {
-      const { question } = await post("rosa_api/hear", this.#unheard);
-      signal.throwIfAborted();
-      this.#unheard = null;
-      byId("question").value = question;
-      this.#tell(words("status.heard", { question }), "busy");
-    } catch (failure) {
-      if (!signal.aborted && failure.key?.startsWith("speech.")) this.#unheard = null; // it would fail again
+  async #hear(job) {
+    const heard = await post("rosa_api/hear", this.#unheard, { signal: job.signal }).catch((failure) => {
+      if (failure.key?.startsWith("speech.")) this.#unheard = null; // it would fail again
       throw failure;
-    }
+    });
+    job.signal.throwIfAborted();
+    this.#unheard = null;
+    const command = commandIn(heard.question);
+    if (command) return this.#abandonJob(), showStatus(""), this[command]();
+    setQuestion(heard.question);
+    job.subject = takeQuestion();
+    const echo = new Message(heard.script);
+    showStatus(echo.text, "busy");
+    sayFirst(echo);
+    await this.#answer(heard.question, job);
   }
 
-  async #look(photo) {
-    if (this.#hasLooked) return;
-    this.#hasLooked = true;
-    const look = await photo.look().catch(() => null);
-    if (photo !== this.#photo) return;
-    this.#hasLooked = look !== null; // if not, the next question tries again
-    if (!look?.spoken) return;
+  async #answer(question, job) {
+    this.#start(job);
+    let answer = null;
+    if (job.activity === "framing" && (await needsLookingFor(question, job.signal))) {
+      job.activity = "seeking";
+      showStatus(words("status.looking"), "busy");
+      say(Message.of(words("status.looking")));
+      answer = await keepLooking(this.camera, this.#begin(), question, job.signal);
+      job.activity = "working";
+    } else await this.#takeBestFrame(job);
+    const scene = this.#scene;
+    answer ??= await this.#call("ask", job, question, scene.turns.slice(-SENT_TURNS), this.#strategy());
+    // A guess that was not worth saying must not steer the next answer.
+    if (answer.certainty !== "cannot_tell") scene.turns.push([answer.question, answer.answer]);
+    const isReading = answer.script.filter((paragraph) => !paragraph.is_aside).length > 1;
+    this.#deliver(answer.question, answer, isReading);
+    showViews(scene, answer);
+  }
+
+  async #tellAbout(endpoint, job) {
+    this.#start(job);
+    await this.#takeBestFrame(job);
+    this.#deliver(words(endpoint === "read" ? "page.read" : "page.more"), await this.#call(endpoint, job), endpoint === "read");
+  }
+
+  /** The thing in a live view may have been swapped, so old frames answer only if the user has just joined them. */
+  #start(job) {
+    this.#retireAnswer();
+    if (this.camera.isOpen && !this.#scene.awaitsQuestion) job.activity = "framing";
+    else if (!this.route) throw new Failure("status.need_photo");
+  }
+
+  async #takeBestFrame(job) {
+    if (job.activity !== "framing") return;
+    this.adopt(await this.camera.bestFrame(job.signal), false);
+    job.activity = "working";
+  }
+
+  async #call(endpoint, { signal, progress }, ...data) {
+    const scene = this.#scene;
+    const reply = await scene.use((names) => {
+      signal.throwIfAborted();
+      this.#look(scene);
+      return queued(endpoint, [names, ...data, language()], { signal, onPlace: progress.onPlace });
+    });
+    signal.throwIfAborted();
+    return reply;
+  }
+
+  // What is said
+
+  #acknowledge(photo, pages) {
+    const number = this.#scene.photos.indexOf(photo) + 1;
+    showPicture(photo.file, "page.as_taken");
+    if (isRecording()) return;
+    tone(number > 1 ? "side" : "photo");
+    if (this.#job || this.recital) return;
+    const key = number > 1 ? "status.side_added" : pages ? "status.document_received" : "status.photo_received";
+    const text = words(key, { number, count: pages });
+    showStatus(text);
+    say(Message.of(text));
+  }
+
+  /** Advice and codes are shown at once, and said at a quiet moment. */
+  async #look(scene) {
+    const look = await scene.lookOnce();
+    if (scene !== this.#scene || !look?.spoken) return;
     showNote(look.spoken);
-    this.#unsaid = look.spoken;
+    scene.unsaid = new Message(look.script);
     this.#sayNote();
   }
 
   #sayNote() {
-    if (this.#job || isRecording() || !this.#unsaid) return;
-    if (!this.#answer.includes(this.#unsaid)) say(this.#unsaid);
-    this.#unsaid = "";
+    const { unsaid } = this.#scene;
+    if (this.activity || !unsaid) return;
+    if (!this.recital?.includes(unsaid.text)) say(unsaid);
+    this.#scene.unsaid = null;
   }
 
-  #deliver(question, paragraphs, kind, view) {
-    this.#job = null;
-    this.#answer = paragraphs.join("\n\n");
-    sayNow(this.#answer);
-    this.#sayNote();
+  #deliver(question, reply, isReading) {
+    const scene = this.#scene;
+    const recital = new Recital(new Message(reply.script), isReading);
+    scene.wasAsked = true;
     showStatus("");
-    showAnswer(words("page.earlier_question", { number: this.#photoCount, question }), paragraphs, kind);
-    const photo = this.#photo;
-    photo.view(view).then((blob) => photo === this.#photo && showPicture(blob, "page.as_read"), () => {});
+    showAnswer(words("page.earlier_question", { number: scene.number, question }), reply, recital.isLong);
+    this.#conclude(recital);
+    scene.view(reply).then((blob) => scene === this.#scene && showPicture(blob, "page.as_read"), () => {});
   }
 
-  #tell(text, state = "") {
-    showStatus(text, state);
-    sayNow(text);
+  #conclude(recital) {
+    this.#abandonJob();
+    this.camera.rest();
+    this.recital = recital;
+    recital.start();
+    this.#sayNote();
   }
 
-  #needPhoto() {
-    if (this.#photo) return true;
-    this.fail(new Failure("status.need_photo"));
-    byId("take").focus();
-    return false;
+  #begin() {
+    this.#scene.drop();
+    showNote("");
+    hidePicture();
+    return (this.#scene = new Scene(this.#scene.number + 1));
+  }
+
+  #abandonJob() {
+    this.#job?.abort();
+    this.#job?.progress.end();
+    this.#job = null;
   }
 
   #clearAnswer() {
-    cancelRecording();
-    this.#job?.abort();
-    this.#job = null;
-    this.#answer = "";
-    retireAnswer();
+    this.#abandonJob();
+    stopSpeaking();
+    this.#retireAnswer();
   }
 
-  #forgetPhoto() {
-    this.#clearAnswer();
-    this.#photo?.drop();
-    this.#photo = this.#unheard = null;
-    this.#hasLooked = false;
-    this.#unsaid = "";
-    showNote("");
-    hidePicture();
+  #retireAnswer() {
+    cancelRecording();
+    this.recital = null;
+    retireAnswer();
   }
 }
 

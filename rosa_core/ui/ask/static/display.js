@@ -1,8 +1,11 @@
 // What stands on the page: the status, the answer, the photo and the earlier answers. None of it is announced from here.
 
-import { byId, element, setPicture, setText } from "./dom.js";
+import { readerSpeaks } from "./announcer.js";
+import { byId, element, handOverFocus, hide, setPicture, setText } from "./dom.js";
 import { hideViews } from "./views.js";
 import { words } from "./wording.js";
+
+const HEADLINE = 140; // characters of an answer in the largest type
 
 let shownQuestion = null;
 
@@ -18,18 +21,27 @@ export function showNote(text) {
 }
 
 /** `question` heads it later, among the earlier answers. */
-export function showAnswer(question, paragraphs, kind) {
+export function showAnswer(question, { script, certainty = "" }, isLong) {
+  const paragraph = ({ text, is_aside }) => element("p", { dir: "auto", tabIndex: -1, className: is_aside ? "aside" : "" }, text);
   shownQuestion = question;
-  byId("answer").dataset.kind = kind;
-  byId("answer-text").replaceChildren(...paragraphs.map((text) => element("p", { dir: "auto" }, text)));
+  byId("answer").dataset.kind = certainty;
+  byId("answer").classList.toggle("lengthy", script.filter((each) => !each.is_aside).map((each) => each.text).join().length > HEADLINE);
+  byId("answer-text").replaceChildren(...script.map(paragraph));
   byId("no-answer").hidden = true;
-  byId("answer").scrollIntoView({ block: "nearest" });
+  byId("reading-controls").hidden = !isLong || readerSpeaks();
+  byId(byId("reading-controls").hidden ? "answer" : "card").scrollIntoView({ block: "nearest" });
+}
+
+export function focusParagraph(index) {
+  byId("answer-text").children[index]?.focus();
 }
 
 /** Move the answer, if there is one, to the earlier answers. */
 export function retireAnswer() {
   if (shownQuestion === null) return;
   const heading = element("h3", {}, shownQuestion);
+  handOverFocus(byId("answer"), byId("speak"));
+  hide(byId("reading-controls"), byId("speak"));
   byId("earlier-list").prepend(element("li", {}, heading, ...byId("answer-text").children));
   byId("earlier").hidden = byId("no-answer").hidden = false;
   byId("answer").dataset.kind = "";

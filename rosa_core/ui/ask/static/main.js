@@ -4,47 +4,76 @@ import { unlockVoice } from "./announcer.js";
 import { Conversation } from "./conversation.js";
 import { byId, element } from "./dom.js";
 import { setUpFrame } from "./frame.js";
-import { address } from "./server.js";
+import { setUpPrivacy } from "./privacy.js";
+import { setQuestion, setUpQuestion } from "./question.js";
+import { address, download } from "./server.js";
 import { chosenStrategy, setUpSettings } from "./settings.js";
 import { unlockTones } from "./tones.js";
-import { photoFromWebcam } from "./webcam.js";
 import { Failure, loadWording, translatable } from "./wording.js";
+
+const QUIETING = "#stop, #reading-controls button";
 
 export function start(setup) {
   loadWording(setup);
   const conversation = new Conversation(setup.limits, () => chosenStrategy(setup));
   connectPhotoControls(conversation);
   connectQuestionControls(conversation);
-  byId("question").maxLength = setup.limits.questionCharacters;
   byId("samples").append(...setup.samples.map((sample) => sampleButton(sample, conversation)));
+  setUpQuestion(setup);
+  setUpPrivacy(setup);
   setUpFrame();
   setUpSettings(setup);
 
   const unlockSound = () => [unlockTones(), unlockVoice()];
   byId("ask").addEventListener("click", unlockSound, { once: true, capture: true });
-  window.addEventListener("keydown", (event) => event.key === "Escape" && conversation.hush());
+  byId("ask").addEventListener("click", (event) => notePress(event, conversation), { capture: true });
+  window.addEventListener("keydown", (event) => event.key === "Escape" && stopEverything(conversation));
   window.addEventListener("pagehide", () => conversation.leave());
+  document.addEventListener("visibilitychange", () => document.hidden && conversation.camera.close("status.camera_off"));
+  new IntersectionObserver(() => byId("ask").offsetParent || conversation.camera.close("status.camera_off")).observe(byId("ask"));
   byId("ask").hidden = false;
   byId("take").focus({ preventScroll: true });
 }
 
+function notePress(event, conversation) {
+  const button = event.target.closest("button");
+  if (!button || button.matches(QUIETING)) return;
+  if (event.detail < 2) return conversation.camera.wake();
+  event.preventDefault(); // the second half of a double tap
+  event.stopPropagation();
+}
+
+function stopEverything(conversation) {
+  conversation.hush();
+  conversation.camera.close("status.camera_off");
+}
+
 function connectPhotoControls(conversation) {
-  for (const name of ["take", "choose"]) {
-    const input = byId(`${name}-input`);
-    byId(name).onclick = () => {
-      conversation.hush();
-      input.click();
-    };
+  const { camera } = conversation;
+  const pick = (route, joins) => {
+    const input = byId(`${route}-input`);
+    conversation.hush();
+    camera.close();
+    input.dataset.joins = joins ? "yes" : "";
+    input.click();
+  };
+  for (const route of ["take", "choose"]) {
+    const input = byId(`${route}-input`);
+    byId(route).onclick = () => pick(route, false);
     input.onchange = () => {
-      if (input.files.length) conversation.newPhoto(input.files[0]);
-      input.value = ""; // so that the same file can be chosen again
+      if (input.files.length) conversation.receive(conversation.photo(input.files[0], route), { joins: !!input.dataset.joins });
+      input.value = input.dataset.joins = ""; // so that the same file can be chosen again
     };
   }
-  byId("webcam").onclick = async () => {
-    conversation.hush();
-    const photo = await photoFromWebcam().catch((failure) => conversation.fail(failure));
-    if (photo) conversation.newPhoto(photo);
+  byId("add-side").onclick = () => {
+    if (conversation.activity === "seeking") return camera.capture();
+    if (!conversation.needPhoto()) return;
+    if (camera.isOpen) camera.addSide();
+    else pick(conversation.route === "choose" ? "choose" : "take", true);
   };
+  byId("open-camera").onclick = () => [conversation.hush(), camera.open()];
+  byId("capture").onclick = () => camera.capture();
+  byId("close-camera").onclick = () => stopEverything(conversation);
 }
 
 function connectQuestionControls(conversation) {
@@ -58,17 +87,23 @@ function connectQuestionControls(conversation) {
   byId("read").onclick = () => conversation.read();
   byId("repeat").onclick = () => conversation.repeat();
   byId("stop").onclick = () => conversation.hush();
+  byId("previous").onclick = () => conversation.recital?.move(-1);
+  byId("pause").onclick = () => conversation.recital?.pauseOrResume();
+  byId("next").onclick = () => conversation.recital?.move(1);
 }
 
 function sampleButton({ name, image, question }, conversation) {
-  const url = address(`rosa_api/samples/${image}`);
-  const picture = element("img", { src: url, alt: "", loading: "lazy" });
+  const path = `rosa_api/samples/${image}`;
+  const picture = element("img", { src: address(path), alt: "", loading: "lazy" });
   const onclick = async () => {
-    const file = await fetch(url).then((response) => response.blob()).catch(() => null);
-    if (!file) return conversation.fail(new Failure("status.offline"));
-    conversation.newPhoto(file);
-    byId("question").value = question;
-    conversation.ask();
+    conversation.camera.close();
+    try {
+      conversation.receive(conversation.photo(await download(path), "choose"));
+      setQuestion(question);
+      conversation.ask();
+    } catch (failure) {
+      conversation.fail(failure.key === "status.offline" ? new Failure("status.sample_offline") : failure);
+    }
   };
   return element("button", { type: "button", onclick }, picture, translatable(`sample.${name}`));
 }

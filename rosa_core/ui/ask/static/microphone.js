@@ -1,19 +1,27 @@
 // One recording at a time, between two tones. The microphone is open for no longer than that.
 
-import { tone } from "./tones.js";
+import { listenTo, setAudioSession, tone } from "./tones.js";
 import { Failure } from "./wording.js";
 
-const SHORTEST_MS = 300;
+const DOUBLE_TAP_MS = 400;
+const AFTER_ENDING_MS = 2000; // a press this soon was meant to end it
+const TICK_MS = 50;
+const PAUSE_MS = 1500; // longer than a breath
+const NO_WORDS_MS = 8000;
+const SYLLABLE_TICKS = 4;
+const [QUIETEST_SPEECH, OVER_BACKGROUND, UNDER_SPEECH] = [-60, 8, 25]; // decibels
 
 let current = null;
+let endedItselfAt = -Infinity;
 
 export const isRecording = () => current !== null;
-export const finishRecording = () => current?.end(true);
+export const hasJustEnded = () => performance.now() - endedItselfAt < AFTER_ENDING_MS;
+export const finishRecording = () => performance.now() - current.startedAt > DOUBLE_TAP_MS && current.end(true);
 export const cancelRecording = () => current?.end(false);
 
-/** Record until finished, and give the sound; or until cancelled, and give null. */
+/** Record until the speaker stops or it is finished, and give the sound; or until cancelled, and give null. */
 export async function record({ maxSeconds, onStart }) {
-  const mine = { isOver: false };
+  const mine = { isOver: false, startedAt: Infinity };
   const ended = new Promise((resolve) => {
     mine.end = (keep) => {
       if (current === mine) current = null;
@@ -22,27 +30,48 @@ export async function record({ maxSeconds, onStart }) {
     };
   });
   current = mine;
-  let stream, timer;
+  let stream, meter, ticker;
   try {
+    setAudioSession("play-and-record");
     stream = await openMicrophone();
     if (!mine.isOver) await tone("start"); // first, or the tone would be heard as speech
     const recorder = new MediaRecorder(stream);
     const sound = new Promise((resolve) => (recorder.ondataavailable = (event) => resolve(event.data)));
-    const started = performance.now();
     recorder.onstop = () => mine.end(true); // the microphone was unplugged or taken by a call
     recorder.start();
+    mine.startedAt = performance.now();
     if (!mine.isOver) onStart();
-    timer = setTimeout(mine.end, (maxSeconds - 1) * 1000, true);
+    const levels = [];
+    meter = listenTo(stream);
+    ticker = setInterval(() => {
+      levels.push({ at: performance.now() - mine.startedAt, level: meter.decibels() });
+      if (levels.at(-1).at < (maxSeconds - 1) * 1000 && !hasFinished(levels)) return;
+      endedItselfAt = performance.now();
+      mine.end(true);
+    }, TICK_MS);
     const keep = await ended;
     recorder.stop();
-    if (keep && performance.now() - started < SHORTEST_MS) throw new Failure("speech.silence");
     return keep ? await sound : null;
   } finally {
     mine.end(false);
-    clearTimeout(timer);
+    clearInterval(ticker);
+    meter?.close();
     stream?.getTracks().forEach((track) => track.stop());
+    if (!current) setAudioSession("playback");
     if (stream) tone("end");
   }
+}
+
+/** Speech and background are judged afresh from all that was heard, so it does not matter which came first. */
+function hasFinished(levels) {
+  const now = levels.at(-1).at;
+  // A microphone gives exact zeros while it starts, which say nothing of the room.
+  const start = Math.max(0, levels.findIndex(({ level }) => level > -Infinity));
+  const sorted = levels.slice(start).map(({ level }) => Math.max(level, -120)).sort((one, other) => one - other);
+  const [background, speech] = [sorted[Math.floor(sorted.length / 10)], sorted.at(-SYLLABLE_TICKS)];
+  if (!(speech > Math.max(QUIETEST_SPEECH, background + OVER_BACKGROUND))) return now > NO_WORDS_MS;
+  const threshold = Math.max(speech - UNDER_SPEECH, background + Math.min(OVER_BACKGROUND, (speech - background) / 2));
+  return now - levels.findLast(({ level }) => level > threshold).at > PAUSE_MS;
 }
 
 async function openMicrophone() {

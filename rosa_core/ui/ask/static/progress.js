@@ -1,31 +1,35 @@
 // Telling the user that work goes on, since silence cannot be told from a crash.
 
-import { isSpeaking, say, sayNow } from "./announcer.js";
+import { isSpeaking, mention } from "./announcer.js";
 import { showStatus } from "./display.js";
 import { isRecording } from "./microphone.js";
 import { tone } from "./tones.js";
 import { words } from "./wording.js";
 
 const REMINDER_MS = 5000;
+const LOOKING_TICKS = 2;
 const REAL_WAIT_MS = 400; // even an empty queue reports a place in line, for a moment
 
 let current = null;
 
-/** Start reminding, until `end` is called or other work starts. */
-export function startProgress() {
+/** Start reminding, until `end` is called or other work starts. `reminderKey` gives the wording of the moment. */
+export function startProgress(reminderKey = () => "status.still_working") {
   current?.end();
   let place = 0;
+  let ticks = 0;
   let hasWaited = false;
   let placeTimer;
-  const report = (speak, otherwise) => {
+  const report = (otherwise) => {
     const text = place ? words("status.waiting", { place }) : words(otherwise);
     showStatus(text, "busy");
-    speak(text);
+    mention(text);
   };
   const reminder = setInterval(() => {
-    if (isSpeaking() || isRecording()) return;
+    ticks += 1;
+    // While the camera looks, its tones show that it does.
+    if (isSpeaking() || isRecording() || (reminderKey() === "status.still_looking" && ticks % LOOKING_TICKS)) return;
     tone("working");
-    report(say, "status.still_working");
+    report(reminderKey());
   }, REMINDER_MS);
 
   return (current = {
@@ -36,7 +40,7 @@ export function startProgress() {
       if (!place && !hasWaited) return;
       placeTimer = setTimeout(() => {
         hasWaited = true;
-        report(sayNow, "status.working");
+        report("status.working");
       }, REAL_WAIT_MS);
     },
     end() {

@@ -3,24 +3,55 @@
 import { Failure, language } from "./wording.js";
 
 const PATIENCE_MS = 180_000;
+const PROBE_AFTER_MS = 5000;
+const PROBE_PATIENCE_MS = 18_000;
 const MISSED_HEARTBEATS_MS = 50_000; // the queue sends one every 15 s
 
 export const address = (path) => new URL(path, document.baseURI);
 
 /** Post `body`, and read the reply as "json" or "blob". */
-export async function post(path, body, { as = "json", query = {}, patience = PATIENCE_MS, headers } = {}) {
-  const url = address(`${path}?${new URLSearchParams({ language: language(), ...query })}`);
-  let response;
+export function post(path, body, { query = {}, ...options } = {}) {
+  return request(`${path}?${new URLSearchParams({ language: language(), ...query })}`, { method: "POST", body, ...options });
+}
+
+export const download = (path) => request(path, { as: "blob" });
+
+async function request(path, { as = "json", patience = PATIENCE_MS, signal, ...options }) {
+  const attempt = new AbortController();
+  const abort = () => attempt.abort();
+  const stopWatching = watchServer(abort);
+  const timer = setTimeout(abort, patience);
+  let response, refusal;
+  signal?.addEventListener("abort", abort);
   try {
-    response = await fetch(url, { method: "POST", body, headers, signal: AbortSignal.timeout(patience) });
+    signal?.throwIfAborted();
+    response = await fetch(address(path), { ...options, signal: attempt.signal });
     if (response.ok) return await response[as]();
+    refusal = await response.json().catch(() => ({}));
   } catch {
     throw new Failure("status.offline");
+  } finally {
+    signal?.removeEventListener("abort", abort);
+    clearTimeout(timer);
+    stopWatching();
   }
-  const { key, error } = await response.json().catch(() => ({}));
-  if (key) throw new Failure(key, error);
+  if (refusal.key) throw new Failure(refusal.key, refusal.error, refusal);
   const byStatus = { 401: "status.signed_out", 413: "server.too_large", 429: "server.busy", 503: "server.busy" };
   throw new Failure(byStatus[response.status] ?? "server.failed");
+}
+
+/** A slow upload or a long reading may take minutes. A server that cannot answer a trifle meanwhile is frozen. */
+function watchServer(onFrozen) {
+  const watching = new AbortController();
+  let timer;
+  const probe = async () => {
+    timer = setTimeout(onFrozen, PROBE_PATIENCE_MS);
+    await fetch(address("gradio_api/app_id"), { cache: "no-store", signal: watching.signal }).catch(() => {});
+    clearTimeout(timer);
+    if (!watching.signal.aborted) timer = setTimeout(probe, PROBE_AFTER_MS);
+  };
+  timer = setTimeout(probe, PROBE_AFTER_MS);
+  return () => [watching.abort(), clearTimeout(timer)];
 }
 
 export function remove(path) {
@@ -37,11 +68,12 @@ export async function queued(name, data, { signal, onPlace }) {
   signal.throwIfAborted();
 
   const stream = new EventSource(address(`gradio_api/queue/data?session_hash=${session}`));
-  let watchdog;
+  let watchdog, stopWatching;
   try {
     return await new Promise((resolve, reject) => {
       const lost = () => reject(new Failure("status.offline"));
       watchdog = setTimeout(lost, MISSED_HEARTBEATS_MS);
+      stopWatching = watchServer(lost);
       signal.addEventListener("abort", () => reject(signal.reason));
       stream.onerror = lost;
       stream.onmessage = (event) => {
@@ -57,6 +89,7 @@ export async function queued(name, data, { signal, onPlace }) {
     });
   } finally {
     clearTimeout(watchdog);
+    stopWatching();
     stream.close();
   }
 }

@@ -1,13 +1,12 @@
 // The settings, and the words on the page that follow from them.
 
-import { sayNow, speechChoice, speechRate } from "./announcer.js";
+import { Message, say, speechChoice, speechRate, stopSpeaking } from "./announcer.js";
 import { byId, element, setText } from "./dom.js";
 import { translateFrame } from "./frame.js";
 import { prefer, preference } from "./preferences.js";
+import { showPrivacy } from "./privacy.js";
 import { localVoice } from "./voices.js";
 import { language, translatable, translate, words } from "./wording.js";
-
-const THIS_COMPUTER = ["localhost", "127.0.0.1", "[::1]"];
 
 export function chosenStrategy({ strategies }) {
   return strategies.includes(preference("strategy")) ? preference("strategy") : strategies[0];
@@ -22,7 +21,8 @@ export function setUpSettings(setup) {
     prefer(name, value);
     refresh(setup);
     if (name !== "speech" && name !== "rate") return;
-    sayNow(words(speechChoice() === "device" && !localVoice() ? "status.no_device_voice" : "status.voice_test"));
+    stopSpeaking();
+    say(Message.of(words(speechChoice() === "device" && !localVoice() ? "status.no_device_voice" : "status.voice_test")));
   });
   // Browsers list their voices some time after the page loads.
   window.speechSynthesis?.addEventListener?.("voiceschanged", () => showChoices(setup));
@@ -49,12 +49,5 @@ function refresh(setup) {
   translateFrame();
   byId("picture").alt = words("page.photo_alt");
   setText(byId("english-only"), setup.englishOnly && language() !== "en" ? words("page.english_only") : "");
-  byId("privacy").textContent = privacyLine(setup);
-}
-
-function privacyLine({ space, modelHost }) {
-  const here = modelHost ? "privacy.received_here" : "privacy.this_computer";
-  const first = space ? "privacy.space" : THIS_COMPUTER.includes(location.hostname) ? here : "privacy.server";
-  const onwards = modelHost ? [words("privacy.model_host", { host: modelHost })] : [];
-  return [words(first, { space, host: location.hostname }), ...onwards, words("privacy.not_kept")].join(" ");
+  showPrivacy();
 }

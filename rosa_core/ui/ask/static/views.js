@@ -1,11 +1,11 @@
 // "How I read it": the print that the answer rests on, and each view of the photo with the model's guesses and their likelihoods.
 
-import { byId, element, setPicture } from "./dom.js";
+import { byId, element, hide, setPicture } from "./dom.js";
 import { language, words } from "./wording.js";
 
 const viewKey = ({ angle, crop }) => `${angle} ${crop}`;
 
-export function showViews(photo, answer) {
+export function showViews(scene, answer) {
   const groups = [...groupBy(answer.candidates, viewKey).values()];
   const pictures = groups.map(() => element("img", { alt: "" }));
   const sections = groups.map((guesses, index) => {
@@ -22,17 +22,17 @@ export function showViews(photo, answer) {
 
   // The pictures cost the server time, so they wait until someone looks.
   const how = byId("how");
-  how.hidden = how.open = false;
+  how.hidden = !sections.length;
+  how.open = false;
   how.ontoggle = () => {
     if (!how.open) return;
-    if (quote) photo.view({ angle: answer.angle, crop: null }, answer.outlines).then((blob) => setPicture(outlined, blob), () => {});
-    groups.forEach(([view], index) => photo.view(view).then((blob) => setPicture(pictures[index], blob), () => {}));
+    if (quote) scene.view({ ...answer, crop: null }, answer.outlines).then((blob) => setPicture(outlined, blob), () => {});
+    groups.forEach(([view], index) => scene.view({ ...view, side: answer.side }).then((blob) => setPicture(pictures[index], blob), () => {}));
   };
 }
 
 export function hideViews() {
-  if (byId("how").contains(document.activeElement)) byId("speak").focus();
-  byId("how").hidden = true;
+  hide(byId("how"), byId("speak"));
   for (const picture of byId("views").querySelectorAll("img")) URL.revokeObjectURL(picture.src);
   byId("views").replaceChildren();
 }

@@ -32,8 +32,9 @@ export function translate(root) {
 
 /** An error whose message is a sentence for the user. */
 export class Failure extends Error {
-  constructor(key, sentence = words(key)) {
+  constructor(key, sentence = words(key), details = {}) {
     super(sentence);
     this.key = key;
+    this.details = details;
   }
 }
