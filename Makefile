@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format espeak-ng chromium
+.PHONY: run test test-llama lint format espeak-ng chromium
 
 run: .venv/.for-run
 	@$(MAKE) -s espeak-ng || echo "Starting without the server's voice."
@@ -9,6 +9,13 @@ run: .venv/.for-run
 
 test: espeak-ng .venv/.for-test chromium
 	$(BIN)/python -m pytest $(ARGS)
+
+# Slow, and it needs micromamba: the endpoint against a real llama-server.
+test-llama: .venv/.for-test scratch/llama/mmproj.gguf
+	ROSA_LLAMA=scratch/llama $(BIN)/python -m pytest tests/models/test_llama_server.py $(ARGS)
+
+scratch/llama/mmproj.gguf:
+	tests/models/prepare_llama.sh $(BIN) scratch/llama
 
 lint: .venv/.for-test
 	$(BIN)/ruff check .

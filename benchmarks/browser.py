@@ -37,7 +37,7 @@ class FakeDevices:
                 with wave.open(io.BytesIO(Speaker().speak(part, "en", 0.8))) as words:
                     pieces.append(np.trim_zeros(np.frombuffer(words.readframes(words.getnframes()), np.int16)))
             else:
-                pieces.append(np.zeros(round(part * rate)))
+                pieces.append(np.zeros(round(part * rate), np.int16))
         samples = np.concatenate([*pieces, np.zeros(20 * rate)])
         samples += np.random.default_rng(0).normal(0, noise * 32_768, len(samples))
         file = io.BytesIO()

@@ -26,12 +26,12 @@ from rosa_core.assistant import Assistant
 from rosa_core.cli.options import add_settings, settings_from
 from rosa_core.decoding.candidates import ModelInfo, Prompt, Sampling
 from rosa_core.decoding.strategies import QUARTER_TURNS
+from rosa_core.models.local import kernels
 from rosa_core.models.local.comparison import logprob_pairs, mean_gap
 from rosa_core.models.local.families import FAMILIES
-from rosa_core.models.local.machine import find_machine
+from rosa_core.models.local.machine import Room, find_machine
 from rosa_core.models.local.model import LocalModel
 from rosa_core.models.local.prompts import Prompter
-from rosa_core.models.local.windows import batch_windows
 from rosa_core.paths import ASSETS
 from rosa_core.photo.opening import open_photo
 from rosa_core.photo.views import Photo, View
@@ -83,7 +83,7 @@ class Stopwatch:
         self.seconds[self._stages[-1]] += self._since - before
 
 
-class Side:
+class Contender:
     def __init__(self, name: str, settings: Settings, shape: Path | None) -> None:
         self.name, self.shape = name, shape
         self.assistant = Assistant(replace(settings, quantize="none") if name == "stock" else settings)
@@ -148,19 +148,18 @@ def random_model(shape: Path, settings: Settings) -> LocalModel:
     with torch.device(machine.device):
         network = AutoModelForImageTextToText.from_config(config, dtype=machine.dtype).eval()
     family = FAMILIES[config.model_type]
-    if family.windows and settings.quantize != "none":
-        batch_windows(network)
+    kernels.apply(network, family, machine, settings.quantize)
     prompter = Prompter(processor, family, settings.max_pixels or SHAPE_PHOTO[0] * SHAPE_PHOTO[1])
     info = ModelInfo(f"{shape.stem} with random weights", "", f"{machine.device}, {machine.dtype}")
-    return LocalModel(network, prompter, info, kept_bytes=2**30)
+    return LocalModel(network, prompter, info, Room(kept_bytes=2**30))
 
 
-_side: Side  # of this worker process
+_side: Contender  # of this worker process
 
 
 def _start(*arguments: Any) -> None:
     global _side
-    _side = Side(*arguments)
+    _side = Contender(*arguments)
 
 
 def _call(method: str, *arguments: Any) -> Any:

@@ -134,11 +134,12 @@ class Assistant:
                 return
             _ = side.document
         side = scene.front
-        for view in strategies.BY_NAME[settings.strategy].views(side, settings.seed) if side.page in (None, 1) else ():
+        views = strategies.BY_NAME[settings.strategy].views(side, settings.seed) if side.page in (None, 1) else ()
+        for step in [[view] for view in views] if self.model.info.is_slow else filter(None, [views]):
             with self._turn(side, Urgency.PREPARATION) as model:
                 if not wanted():
                     return
-                without_new_team(partial(model.prepare, side.photo, [view]))
+                without_new_team(partial(model.prepare, side.photo, step))
 
     def ask(
         self,
@@ -271,9 +272,9 @@ class Assistant:
 
     @contextmanager
     def _turn(self, side: Side, urgency: Urgency) -> Iterator[Model]:
-        """The model, once it is this side's turn. Work on a side that was forgotten meanwhile is not kept."""
+        """The model, once it is this side's turn; a server has a line of its own. A forgotten side leaves no work."""
         model = self.model
-        with self._line.turn(urgency):
+        with nullcontext() if model.info.remote else self._line.turn(urgency):
             try:
                 yield model
             finally:

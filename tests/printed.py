@@ -62,8 +62,10 @@ class Printed(Side):
 class Scripted:
     """Every view gives these answers. Later calls give those in `then`, if there are any."""
 
-    def __init__(self, *texts, finished=True, probability=0.95, then=(), name="scripted", english_only=True):
-        self.info = ModelInfo(name, "", "nowhere", english_only=english_only)
+    def __init__(self, *texts, finished=True, probability=0.95, then=(), **info):
+        self.info = ModelInfo(
+            **{"name": "scripted", "revision": "", "runs_on": "nowhere", "english_only": True, **info}
+        )
         self.texts, self.finished, self.probability, self.then = texts, finished, probability, then
         self.prompts, self.prepared = [], []
 

@@ -89,7 +89,7 @@ def test_a_description_is_of_the_upright_photo_and_is_cut_where_it_loops(medicin
 
 
 def test_preparation_stops_when_the_photo_is_no_longer_wanted(coffee):
-    assistant = saying("Tea")
+    assistant = saying("Tea", is_slow=True)
     assistant.prepare(coffee, strategy="rosa", wanted=lambda: not assistant.model.prepared)
     assert len(assistant.model.prepared) == 1
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
+from rapidfuzz.fuzz import partial_ratio
 
 from rosa_core.answers.allergens import is_verdict
 from rosa_core.answers.answer import Certainty, Finding
@@ -98,8 +99,13 @@ def titles(scene: Scene) -> list[str]:
     said: list[Statement] = []
     for document in scene.documents:
         plain = [each for each in _prominent(document) if not each.figures]
-        said += [each for each in plain[:2] if not any(each.wording in other.wording for other in said)]
-    return [clause(each.text) for each in said if not any(map(each.is_part_of, said))][:_TITLES]
+        said += plain[:2]
+    # At a tin's edge, the end of a title may be misread as another word.
+    longest_first, whole = sorted(said, key=lambda each: -len(each.wording)), list[Statement]()
+    for each in longest_first:
+        if all(partial_ratio(each.wording, other.wording) < 100 * _SAME_WORD for other in whole):
+            whole.append(each)
+    return [clause(each.text) for each in said if each in whole][:_TITLES]
 
 
 def headline(document: Document) -> Statement | None:

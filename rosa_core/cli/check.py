@@ -3,7 +3,6 @@
 import argparse
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rosa_core.cli.options import ANSWERING, add_settings, settings_from
@@ -85,17 +84,14 @@ def _memory(_assistant: "Assistant", _: Samples) -> Finding:
 def _fast_path(assistant: "Assistant", samples: Samples) -> Finding:
     from rosa_core.decoding.candidates import Prompt
     from rosa_core.models.local.comparison import logprob_pairs, mean_gap
-    from rosa_core.models.local.cpu import is_sped_up
-    from rosa_core.models.local.loading import load_local
+    from rosa_core.models.local.loading import as_published
     from rosa_core.models.local.model import LocalModel
     from rosa_core.photo.opening import open_photo
     from rosa_core.photo.views import View
 
     ours = assistant.model
     assert isinstance(ours, LocalModel)
-    # Our kernels are part of the fast path, so stock gets the model as it was published.
-    stock = load_local(replace(assistant.settings, quantize="none")) if is_sped_up(ours.network) else ours
-    pairs = []
+    stock, pairs = as_published(ours, assistant.settings), []
     for sample in samples[:2]:
         upright = -sample["angle"] % 360
         views = [View(upright), View((upright + 90) % 360)]

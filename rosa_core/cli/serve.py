@@ -14,12 +14,15 @@ from rosa_core.errors import RosaError
 from rosa_core.language.wording import say
 from rosa_core.settings import Settings, is_zerogpu
 
+_EVERYWHERE = ("", "0.0.0.0", "::")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", help="address to listen on (default: GRADIO_SERVER_NAME, or this computer only)")
     parser.add_argument("--port", help="port to listen on (default: GRADIO_SERVER_PORT, or 7860)")
     parser.add_argument("--lan", action="store_true", help="serve the home network, with HTTPS and an access code")
     parser.add_argument("--new-code", action="store_true", help="as --lan, with a new code that signs every phone out")
+    parser.add_argument("--behind-proxy", action="store_true", help="a proxy guards --host, so ask for no access code")
     add_settings(parser)
 
 
@@ -28,18 +31,24 @@ def run(arguments: argparse.Namespace) -> None:
     host = (arguments.host or os.environ.get("GRADIO_SERVER_NAME", "")).strip("[]")
     port = _port_number(arguments.port or os.environ.get("GRADIO_SERVER_PORT") or "7860")
     options: dict[str, Any] = {}
-    if arguments.lan or arguments.new_code:
+    is_lan = arguments.lan or arguments.new_code
+    if is_lan and host in _EVERYWHERE:
+        from rosa_core.ui.lan.home import home_address
+
+        host = home_address()
+    host = host or "127.0.0.1"
+    # The port comes first, so that a new code is made only if it can be served.
+    is_private = _check_free(
+        host, port, "serve.code_unchanged" if arguments.new_code else "serve.port_in_use"
+    ).is_loopback
+    if is_lan or not (is_private or arguments.behind_proxy or "SPACE_ID" in os.environ):
         from rosa_core.ui.lan.home import HomeNetwork
 
         home = HomeNetwork(host, new_code=arguments.new_code)
-        host, options = home.address, home.launch_options(settings.language)
-        _check_free(host, port)
-        welcome = home.invitation(port, settings.language)
+        options, welcome = home.launch_options(settings.language), home.invitation(port, settings.language)
     else:
-        host = host or "127.0.0.1"
-        private = _check_free(host, port).is_loopback
         welcome = say("serve.ready", settings.language, address=f"http://{_in_url(host)}:{port}/")
-        if not private and "SPACE_ID" not in os.environ:
+        if not is_private and "SPACE_ID" not in os.environ:
             welcome += "\n" + say("serve.unguarded", settings.language)
 
     share_heaps()
@@ -76,13 +85,13 @@ def _port_number(text: str) -> int:
     return int(text)
 
 
-def _check_free(host: str, port: int) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+def _check_free(host: str, port: int, if_taken: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
     """Try the port before the models take their time to load. Returns the address that `host` stands for."""
     try:
         with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET) as trial:
             return ipaddress.ip_address(trial.getsockname()[0])
     except OSError as error:
-        key = "serve.port_in_use" if error.errno == errno.EADDRINUSE else "serve.cannot_listen"
+        key = if_taken if error.errno == errno.EADDRINUSE else "serve.cannot_listen"
         raise RosaError(key, host=host, port=port) from error
 
 

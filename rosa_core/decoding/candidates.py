@@ -77,6 +77,7 @@ class ModelInfo:
     runs_on: str  # device and precision, or the server's host
     remote: bool = False
     english_only: bool = False
+    is_slow: bool = False  # it runs on this computer's processor, where each view takes seconds
 
     @property
     def host(self) -> str | None:

@@ -1,7 +1,12 @@
 """Models that answer from views: on this machine, or on a server."""
 
+from typing import TYPE_CHECKING
+
 from rosa_core.decoding.candidates import Model
 from rosa_core.settings import Settings, is_zerogpu
+
+if TYPE_CHECKING:
+    from rosa_core.models.local.model import LocalModel
 
 
 def load_model(settings: Settings) -> Model:
@@ -9,16 +14,21 @@ def load_model(settings: Settings) -> Model:
     if settings.endpoint:
         from rosa_core.models.endpoint import EndpointModel
 
+        if is_zerogpu():
+            from rosa_core.models.zerogpu import declare_unused_gpu
+
+            declare_unused_gpu()
         return EndpointModel(settings)
     if is_zerogpu():
         # `spaces` must be imported before torch.
         from rosa_core.models.zerogpu import on_zerogpu
 
-        return on_zerogpu(_load_local(settings))
+        model = _load_local(settings)
+        return on_zerogpu(model, model.prompter.max_pixels)
     return _load_local(settings)
 
 
-def _load_local(settings: Settings) -> Model:
+def _load_local(settings: Settings) -> "LocalModel":
     from rosa_core.models.local.loading import load_local
 
     return load_local(settings)

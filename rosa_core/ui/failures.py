@@ -14,6 +14,7 @@ from rosa_core.language.wording import LANGUAGES
 
 _STATUS = {
     "server.not_found": 404,
+    "server.stalled": 408,
     "server.moved": 409,
     "server.photo_gone": 410,
     "server.too_large": 413,

@@ -4,8 +4,10 @@ Left to itself, Gradio fetches any public address given to its file route or nam
 and writes a session's last inputs to disk for a deep link.
 """
 
+import asyncio
 import json
 import re
+from collections.abc import AsyncIterator
 
 from gradio_client.utils import is_file_obj, traverse
 from starlette.datastructures import MutableHeaders
@@ -75,7 +77,7 @@ class Guard:
         too_large, size = RosaError(key, megabytes=limit // 10**6), 0
         if int(request.headers.get("content-length", 0)) > limit:
             raise too_large
-        async for chunk in request.stream():
+        async for chunk in _in_good_time(request):
             chunks.append(chunk)
             size += len(chunk)
             self._incoming_bytes += len(chunk)
@@ -83,6 +85,21 @@ class Guard:
                 raise too_large
             if size > limits.MAX_MESSAGE_BYTES and self._incoming_bytes > limits.MAX_INCOMING_BYTES:
                 raise RosaError("server.busy")
+
+
+async def _in_good_time(request: Request) -> AsyncIterator[bytes]:
+    """A phone that leaves the network says nothing, and its half of a photo would be held for good."""
+    pieces, clock = request.stream(), asyncio.get_running_loop().time
+    deadline = clock() + limits.UPLOAD_SECONDS
+    while True:
+        try:
+            async with asyncio.timeout_at(min(deadline, clock() + limits.STALL_SECONDS)):
+                piece = await anext(pieces, None)
+        except TimeoutError:
+            raise RosaError("server.stalled") from None
+        if piece is None:
+            return
+        yield piece
 
 
 def _without_files(body: bytes) -> bytes:

@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from typing import Any
 
 import gradio as gr
+from anyio import from_thread
 from gradio.context import LocalContext
 
 from rosa_core.language.wording import say
 from rosa_core.ui.limits import MAX_STEPPED_ASIDE
 
-_places_aside, _changing_limit = threading.Semaphore(MAX_STEPPED_ASIDE), threading.Lock()
+_places_aside = threading.Semaphore(MAX_STEPPED_ASIDE)
 
 
 class DiscreetBlocks(gr.Blocks):
@@ -37,14 +38,16 @@ def stepping_aside(line: str) -> Iterator[None]:
     if not app or not _places_aside.acquire(blocking=False):
         yield
         return
-    events: Any = app._queue.event_queue_per_concurrency_id[line]
-    with _changing_limit:
-        events.concurrency_limit += 1
+    events = app._queue.event_queue_per_concurrency_id[line]
+
+    def count(change: int) -> None:
+        events.current_concurrency += change
+
     try:
+        from_thread.run_sync(count, -1)  # on the loop, which also changes it
         yield
     finally:
-        with _changing_limit:
-            events.concurrency_limit -= 1
+        from_thread.run_sync(count, 1)
         _places_aside.release()
 
 

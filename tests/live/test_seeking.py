@@ -35,7 +35,7 @@ def test_a_part_of_a_dose_is_never_taken_for_it():
 
 def test_one_frame_or_a_cut_statement_is_no_answer():
     cut = [("Use by 17 May 2029", Flaw.HIDDEN)]
-    spoken, _ = hunt(EXPIRY, [FRONT, cut, cut, USE_BY, FRONT])
+    spoken, _ = hunt(EXPIRY, [["NATO"], FRONT, cut, cut, USE_BY, FRONT])
     assert spoken.startswith("I did not find it. I saw what may be the answer")
     assert spoken.endswith("I saw: TOMATO SOUP.")
 

@@ -1,15 +1,21 @@
 import base64
 import io
 import json
+import signal
+import subprocess
+import sys
 import threading
+import time
 import traceback
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
 
 import pytest
 from PIL import Image
 
-from rosa_core import RosaError, Settings
+from rosa_core import Assistant, RosaError, Settings
 from rosa_core.decoding.candidates import Prompt, Sampling
 from rosa_core.decoding.selection import most_likely
 from rosa_core.models import load_model
@@ -32,13 +38,18 @@ def choices(*given):
 
 class StandIn(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.send(200, {"data": [{"id": "served-model"}]})
+        self.send(200, {"data": [{"id": self.server.model}]})
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(body)
         self.server.headers.append(str(self.headers))
-        if reply := self.server.reply(body):
+        if (reply := self.server.reply(body)) == "trickle":
+            self.send(200, b"")
+            with suppress(OSError):
+                while not time.sleep(0.02):
+                    self.wfile.write(b"\n")
+        elif reply:
             self.send(*reply)
 
     def send(self, status, body):
@@ -56,7 +67,7 @@ class StandIn(BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
-        server.requests, server.headers = [], []
+        server.requests, server.headers, server.model = [], [], "served-model"
         server.reply = lambda body: choices(*[choice()] * body["n"])
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -113,6 +124,70 @@ def test_a_hang_is_given_up(server):
     with pytest.raises(RosaError, match="took too long"):
         model.generate(PHOTO, TURNS, Prompt("What is it?"), Sampling())
     release.set()
+
+
+def test_a_server_that_trickles_meets_the_deadline(server):
+    server.reply = lambda body: "trickle"
+    with pytest.raises(RosaError, match="took too long"):
+        ask(server, timeout=0.3)
+    assert len(server.requests) == 3
+
+
+def test_ctrl_c_ends_a_process_whose_request_is_still_open(server):
+    asked = threading.Event()
+    server.reply = lambda body: asked.set() or "trickle"
+    program = f"""import signal, threading
+from PIL import Image
+from rosa_core import Assistant
+signal.signal(signal.SIGINT, signal.default_int_handler)
+assistant = Assistant(endpoint="{server.url}", endpoint_timeout=3000)
+threading.Thread(target=assistant.describe, args=[Image.new("RGB", (64, 64), "tan")], daemon=True).start()
+threading.Event().wait()"""
+    process = subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.DEVNULL)
+    try:
+        assert asked.wait(120)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60)
+    finally:
+        process.kill()
+
+
+def test_questions_to_a_server_do_not_wait_for_each_other(server):
+    together, assistant = threading.Barrier(2, timeout=60), Assistant(endpoint=server.url, endpoint_timeout=90)
+    server.reply = lambda body: (together.wait(), choices(choice("A tin.")))[1]
+    with ThreadPoolExecutor(2) as pool:
+        assert [each.text for each in pool.map(assistant.describe, [PHOTO, PHOTO])] == ["A tin."] * 2
+
+
+def test_thinking_is_turned_off_and_a_model_that_thinks_anyway_is_named(server):
+    for thought in ("", "<think>The photo shows"):
+        server.reply = lambda body, text=thought: choices(*[choice(text, finish="length")] * body["n"])
+        with pytest.raises(RosaError, match="thinking"):
+            ask(server)
+    switches = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
+    assert switches.items() <= server.requests[0].items()
+
+
+def test_what_a_reasoning_model_refuses_is_mended_once(server):
+    def reply(body):
+        if body["reasoning_effort"] == "none":
+            return 400, {"error": {"message": "'reasoning_effort' does not support 'none'. Use 'minimal' or 'low'."}}
+        refused = [name for name in ("temperature", "top_p") if name in body]
+        return (400, {"error": {"message": f"Unsupported: '{refused[0]}'"}}) if refused else choices(choice())
+
+    server.reply, model = reply, load_model(Settings(endpoint=server.url))
+    for _ in range(2):
+        assert model.generate(PHOTO, TURNS[:1], Prompt("What?"), Sampling(count=1))[0].text == "soup"
+    assert (len(server.requests), server.requests[-1]["reasoning_effort"]) == (5, "minimal")
+
+
+def test_a_model_that_comes_back_under_another_name_is_found_unless_the_user_named_it(server):
+    found, named = (load_model(Settings(endpoint=server.url, model=name)) for name in ("", "served-model"))
+    server.model, server.reply = "other", lambda body: choices(choice()) if body["model"] == "other" else (404, {})
+    question = PHOTO, TURNS, Prompt("What?"), Sampling(count=1)
+    assert (len(found.generate(*question)), found.info.name) == (4, "other")
+    with pytest.raises(RosaError, match="does not know"):
+        named.generate(*question)
 
 
 def test_too_few_choices_are_made_up_with_new_seeds(server):

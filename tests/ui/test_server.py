@@ -4,6 +4,7 @@ import gc
 import json
 import os
 import secrets
+import socket
 import tempfile
 import threading
 import time
@@ -20,9 +21,11 @@ from gradio_client.exceptions import AppError
 
 from rosa_core.language.wording import say
 from rosa_core.photo.opening import MAX_PHOTO_BYTES, open_photo
+from rosa_core.reading import page
 from rosa_core.scene import Side
 from rosa_core.ui import limits
 from rosa_core.ui.server import launch
+from tests.documents import typeset_pdf
 
 
 class Caller:
@@ -297,3 +300,42 @@ def test_gradios_other_routes_are_closed(caller, route):
 def test_a_sign_in_that_would_leave_routes_open_is_refused(fake_assistant):
     with pytest.raises(ValueError, match="middleware"):
         launch(fake_assistant(), auth=("name", "word"))
+
+
+def test_a_stalled_upload_is_given_up_and_frees_its_room(app, label, monkeypatch):
+    monkeypatch.setattr(limits, "STALL_SECONDS", 0.5)
+    monkeypatch.setattr(limits, "MAX_INCOMING_BYTES", 1_000_000)
+    with socket.create_connection(("127.0.0.1", httpx.URL(app.url).port), timeout=60) as phone:
+        phone.sendall(
+            b"POST /rosa_api/photos HTTP/1.1\r\nHost: rosa\r\nContent-Length: 2000000\r\n\r\n" + bytes(900_000)
+        )
+        assert b" 408 " in phone.recv(1000)
+        assert httpx.post(f"{app.url}rosa_api/photos", content=label() + bytes(500_000), timeout=60).is_success
+
+
+def test_several_photos_are_one_thing_through_the_client(app, label, tmp_path):
+    paths = [tmp_path / name for name in ("front.jpg", "back.jpg")]
+    for path, line in zip(paths, ("TOMATO SOUP", "Use by 17 May 2029"), strict=True):
+        path.write_bytes(label(line))
+    client = Client(app.url, verbose=False)
+    reply = client.predict(list(map(handle_file, paths)), "When does this expire?", api_name="/ask")
+    assert (reply["spoken"], reply["side"]) == ("Use by 17 May 2029.", 1)
+    assert client.predict(reply["photo"], api_name="/read")["text"].startswith("Side 1.\nTOMATO SOUP")
+
+
+def test_a_long_document_holds_up_nobodys_question(app, label, monkeypatch):
+    reading, release, read_lines = threading.Event(), threading.Event(), page.read_lines
+
+    def send(file):
+        return httpx.post(f"{app.url}rosa_api/photos?live=", content=file, timeout=60).json()["photo"]
+
+    client, photo = Client(app.url, verbose=False), send(label())
+    client.predict(photo, api_name="/read")
+    monkeypatch.setattr(page, "read_lines", lambda *given: (reading.set(), release.wait(120), read_lines(*given))[2])
+    long = client.submit(send(typeset_pdf([["Terms"]] * 3)), api_name="/ask")
+    try:
+        assert reading.wait(60)
+        assert client.submit(photo, api_name="/ask").result(60)["answer"] == "tomato soup"
+    finally:
+        release.set()
+    assert long.result(60)["spoken"]

@@ -15,7 +15,9 @@ _TYPICAL_ROWS = 128  # a hint for the layout of packed weights
 
 
 def has_fast_kernels() -> bool:
-    return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    """They are private operators, so an older torch than any that was tested goes without."""
+    has_instructions = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    return torch.__version__ >= "2.11" and torch.backends.mkldnn.is_available() and has_instructions
 
 
 def speed_up(network: Any, dtype: torch.dtype, int8: bool) -> None:
@@ -41,10 +43,6 @@ def speed_up(network: Any, dtype: torch.dtype, int8: bool) -> None:
         network.set_attn_implementation({"vision_config": "by_head", "text_config": "in_float32"})
     # Once it has freed a block this large, glibc keeps smaller ones, and does not fault their pages in for each layer.
     torch.empty(31 * 2**20, dtype=torch.uint8)
-
-
-def is_sped_up(network: nn.Module) -> bool:
-    return any(isinstance(module, PackedLinear | Int8Linear) for module in network.modules())
 
 
 class PackedLinear(nn.Module):

@@ -23,6 +23,8 @@ class Family:
     plain_prompt: str | None = None  # in place of a chat template
     carried: tuple[str, ...] = ()  # per-token inputs whose last value holds for all later tokens
     english_only: bool = False
+    pixels_a_token: int = 28 * 28
+    patch_convolution: bool = False  # its patches go through a Conv3d
     windows: bool = False  # its vision tower attends within windows
     cpu_kernels: bool = False  # those of cpu.py, whose cost in accuracy was measured for SmolVLM alone
 
@@ -33,16 +35,19 @@ _SMOLVLM = Family(
     one_tile={"do_image_splitting": False},
     processor_options={"do_resize": False},
     english_only=True,
+    pixels_a_token=64 * 64,
     cpu_kernels=True,
 )
 
 FAMILIES = {
     "idefics3": _SMOLVLM,
     "smolvlm": _SMOLVLM,
-    "qwen2_5_vl": Family(windows=True),
-    "qwen3_vl": Family(),
-    "qwen3_5": Family(prefix=Prefix.IMAGE, template_options={"enable_thinking": False}),
-    "llava_next": Family(),
+    "qwen2_5_vl": Family(patch_convolution=True, windows=True),
+    "qwen3_vl": Family(pixels_a_token=32 * 32, patch_convolution=True),
+    "qwen3_5": Family(
+        prefix=Prefix.IMAGE, template_options={"enable_thinking": False}, pixels_a_token=32 * 32, patch_convolution=True
+    ),
+    "llava_next": Family(pixels_a_token=360),
     "mllama": Family(prefix=Prefix.IMAGE, carried=("cross_attention_mask",), english_only=True),
     # The image attends to the question, so neither can be prefilled without the other.
     "paligemma": Family(prefix=Prefix.NOTHING, plain_prompt="<image>answer en {question}"),

@@ -4,6 +4,7 @@ import errno
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,11 @@ from rosa_core import runtime
 from rosa_core.decoding.candidates import ModelInfo
 from rosa_core.errors import RosaError
 from rosa_core.language.wording import say
-from rosa_core.models.local import cpu
+from rosa_core.models.local import kernels
 from rosa_core.models.local.families import ALIASES, FAMILIES, UNKNOWN
-from rosa_core.models.local.machine import Machine, find_machine
+from rosa_core.models.local.machine import Footprint, Machine, find_machine, full_width_parts
 from rosa_core.models.local.model import LocalModel, is_out_of_memory
 from rosa_core.models.local.prompts import Prompter
-from rosa_core.models.local.windows import batch_windows
 from rosa_core.settings import Settings, is_zerogpu
 
 
@@ -28,7 +28,11 @@ def load_local(settings: Settings) -> LocalModel:
     """Load from the disk alone if the model is there, so that nothing waits on the network."""
     runtime.show_downloads_only()
     machine = find_machine(settings.device)
-    name = ALIASES.get(settings.model.lower(), settings.model) or machine.default_model(settings.quantize)
+    if machine.note:
+        print(say("model.on_cpu", settings.language, reason=say(machine.note, settings.language)), file=sys.stderr)
+    name = ALIASES.get(settings.model.lower(), settings.model) or machine.default_model(
+        settings.quantize, settings.samples
+    )
     name = str(Path(name).expanduser()) if name.startswith("~") else name
     try:
         try:
@@ -57,33 +61,48 @@ def _load(name: str, settings: Settings, machine: Machine, download: bool) -> Lo
             GenerationConfig.from_pretrained(name)
 
     family = FAMILIES.get(config.model_type, UNKNOWN)
-    precision = machine.precision(outline.num_parameters(), settings.quantize)
-    has_kernels = machine.device == "cpu" and family.cpu_kernels and cpu.has_fast_kernels()
-    tuned, int8 = has_kernels and settings.quantize in ("auto", "int8"), has_kernels and settings.quantize == "int8"
+    prompter = Prompter(processor, family, settings.max_pixels)
+    footprint = Footprint.of(outline, prompter.max_pixels // family.pixels_a_token)
+    precision = machine.precision(footprint, settings.quantize, settings.samples)
+    is_repacked = kernels.repacks(family, machine, settings.quantize)
     # Weights on their way to another layout are read as they are stored, since a float32 copy would only fill memory.
-    network = _load_network(name, machine, precision, "auto" if tuned else machine.dtype, source)
-    kept_bytes = max(64 * 2**20, network.get_memory_footprint() // 8)
-    if tuned:
-        cpu.speed_up(network, machine.dtype, int8)
-    if family.windows and settings.quantize != "none":
-        batch_windows(network)
+    dtype = "auto" if is_repacked else machine.dtype
+    network = _load_network(name, machine, _quantisation(precision, outline, machine), dtype, source)
+    kernels.apply(network, family, machine, settings.quantize)
 
-    weights = "int8" if int8 else None if precision == "none" else precision
+    weights = "int8" if is_repacked and settings.quantize == "int8" else None if precision == "none" else precision
     runs_on = ", ".join(filter(None, (machine.device, str(machine.dtype).removeprefix("torch."), weights)))
-    info = ModelInfo(name, _revision(name), runs_on, english_only=family.english_only)
-    return LocalModel(network, Prompter(processor, family, settings.max_pixels), info, kept_bytes)
+    info = ModelInfo(name, _revision(name), runs_on, english_only=family.english_only, is_slow=machine.device == "cpu")
+    return LocalModel(network, prompter, info, machine.room(footprint, precision))
+
+
+def as_published(model: LocalModel, settings: Settings) -> LocalModel:
+    """The same model without ROSA's kernels, to check them against."""
+    if twin := kernels.twin_without(model.network):
+        return LocalModel(twin, model.prompter, model.info)
+    return load_local(replace(settings, quantize="none"))
+
+
+def _quantisation(precision: str, outline: Any, machine: Machine) -> BitsAndBytesConfig | None:
+    spared = full_width_parts(outline)
+    if precision == "4bit":
+        return BitsAndBytesConfig(
+            load_in_4bit=True,
+            bnb_4bit_quant_type="nf4",
+            bnb_4bit_compute_dtype=machine.dtype,
+            llm_int8_skip_modules=spared,
+        )
+    return BitsAndBytesConfig(load_in_8bit=True, llm_int8_skip_modules=spared) if precision == "8bit" else None
 
 
 def _load_network(
-    name: str, machine: Machine, precision: str, dtype: torch.dtype | str, source: dict[str, bool]
+    name: str,
+    machine: Machine,
+    quantisation: BitsAndBytesConfig | None,
+    dtype: torch.dtype | str,
+    source: dict[str, bool],
 ) -> Any:
-    options: dict[str, Any] = {}
-    if precision == "4bit":
-        options["quantization_config"] = BitsAndBytesConfig(
-            load_in_4bit=True, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=machine.dtype
-        )
-    elif precision == "8bit":
-        options["quantization_config"] = BitsAndBytesConfig(load_in_8bit=True)
+    options: dict[str, Any] = {"quantization_config": quantisation} if quantisation else {}
     if not is_zerogpu():
         options["device_map"] = {"": torch.cuda.current_device() if machine.device == "cuda" else machine.device}
     loaded: Any = AutoModelForImageTextToText.from_pretrained(

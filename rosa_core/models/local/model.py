@@ -2,25 +2,26 @@
 
 import gc
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from itertools import chain
 from typing import Any, TypeVar
 
 import torch
 from cachetools import TTLCache
+from PIL.Image import Image
 
 from rosa_core.decoding.candidates import Candidate, ModelInfo, Prompt, Sampling
 from rosa_core.errors import RosaError
 from rosa_core.models.local import stock
 from rosa_core.models.local.families import UNKNOWN, Prefix
+from rosa_core.models.local.machine import KEPT_VIEWS, Room
 from rosa_core.models.local.prompts import Prompter
 from rosa_core.models.local.sampling import Sample, decode
-from rosa_core.models.local.state import State, advance, prefill, rewind, stack
+from rosa_core.models.local.state import State, advance, prefill, rewind, rows_of, stack
 from rosa_core.photo.views import Photo, View
 
 KEPT_SECONDS = 600
-KEPT_BYTES = 128 * 2**20
 
 T = TypeVar("T")
 
@@ -28,20 +29,24 @@ T = TypeVar("T")
 class LocalModel:
     """Reads each view once, keeps what it read, and decodes the samples of all views together."""
 
-    def __init__(self, network: Any, prompter: Prompter, info: ModelInfo, kept_bytes: int = KEPT_BYTES) -> None:
+    def __init__(self, network: Any, prompter: Prompter, info: ModelInfo, room: Room | None = None) -> None:
         self.network = network
         self.prompter = prompter
         self.info = info
         self.stops = stock.stop_tokens(network, prompter.processor.tokenizer)
-        self._prefixes: TTLCache[str, State] = TTLCache(kept_bytes, KEPT_SECONDS, getsizeof=lambda state: state.bytes)
+        self._room = room or Room()
+        share = self._room.kept_bytes // KEPT_VIEWS  # so that a question's views never push each other out
+        self._prefixes: TTLCache[str, State] = TTLCache(
+            self._room.kept_bytes, KEPT_SECONDS, getsizeof=lambda state: min(state.bytes, share)
+        )
         self._keeping = threading.Lock()
 
     def prepare(self, photo: Photo, views: Sequence[View]) -> None:
         if self.prompter.family.prefix is not Prefix.NOTHING:
-            self._in_batches(views, lambda batch: [self._prefix(photo, view) for view in batch])
+            self._in_batches(views, 1, lambda batch: self._prefixes_of(photo, batch))
 
     def generate(self, photo: Photo, views: Sequence[View], prompt: Prompt, sampling: Sampling) -> list[Candidate]:
-        samples = self._in_batches(views, lambda batch: self.sample(photo, batch, prompt, sampling))
+        samples = self._in_batches(views, sampling.count, lambda batch: self.sample(photo, batch, prompt, sampling))
         return [
             Candidate(
                 self.prompter.decode([token for token in sample.tokens if token not in self.stops]),
@@ -67,7 +72,7 @@ class LocalModel:
         if family.prefix is Prefix.NOTHING:
             state = stack([self._prefill(self._inputs(photo, [view], prompt)) for view in views])
         else:
-            state = stack([self._prefix(photo, view) for view in views])
+            state = stack(self._prefixes_of(photo, views))
             unwanted, rest = self.prompter.after_prefix(prompt)
             rewind(state, unwanted)
             advance(self.network, state, torch.tensor([rest] * len(views), device=self.network.device))
@@ -83,24 +88,28 @@ class LocalModel:
         return self.prompter.inputs([photo.render(view, self.prompter.max_pixels) for view in views], prompt)
 
     @torch.inference_mode()
-    def _prefix(self, photo: Photo, view: View) -> State:
-        """Each view is read on its own, so that its numbers do not depend on what came with it or before it."""
-        key = photo.view_key(view)
+    def _prefixes_of(self, photo: Photo, views: Sequence[View]) -> list[State]:
+        """A GPU reads views of equal size together. A processor gains nothing by that, and its rounding would vary."""
         with self._keeping:
-            state = self._prefixes.get(key)
-        if state is None:
-            state = self._prefill(self.prompter.prefix_inputs(photo.render(view, self.prompter.max_pixels)))
-            with self._keeping, suppress(ValueError):  # larger than the whole cache
-                self._prefixes[key] = state
-        return state
+            states = {view: self._prefixes.get(photo.view_key(view)) for view in views}
+        alike: dict[object, dict[View, Image]] = defaultdict(dict)
+        for view in (view for view, state in states.items() if state is None):
+            image = photo.render(view, self.prompter.max_pixels)
+            alike[view if self.info.is_slow else image.size][view] = image
+        for images in alike.values():
+            read = rows_of(self._prefill(self.prompter.prefix_inputs(list(images.values()))))
+            states.update(zip(images, read, strict=True))
+            with self._keeping:
+                self._prefixes.update(zip(map(photo.view_key, images), read, strict=True))
+        return [state for view in views if (state := states[view])]
 
     def _prefill(self, inputs: Any) -> State:
         inputs = inputs.to(self.network.device, dtype=self.network.dtype)
         return prefill(self.network, inputs, self.prompter.family.carried)
 
-    def _in_batches(self, views: Sequence[View], work: Callable[[Sequence[View]], list[T]]) -> list[T]:
-        """All views at once, or ever fewer at a time while memory runs out."""
-        size = len(views)
+    def _in_batches(self, views: Sequence[View], rows: int, work: Callable[[Sequence[View]], list[T]]) -> list[T]:
+        """As many views at once as there is room for, with so many rows each; and fewer if memory still runs out."""
+        size = min(len(views), max(1, self._room.rows // rows))
         while size:
             try:
                 return list(chain.from_iterable(work(views[at : at + size]) for at in range(0, len(views), size)))

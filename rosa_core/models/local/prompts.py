@@ -47,9 +47,9 @@ class Prompter:
             **self._options,
         )
 
-    def prefix_inputs(self, image: Image.Image) -> BatchFeature:
+    def prefix_inputs(self, images: list[Image.Image]) -> BatchFeature:
         """The inputs up to where a question would start."""
-        inputs = self.inputs([image], self._stand_in)
+        inputs = self.inputs(images, self._stand_in)
         whole = inputs["input_ids"].shape
         end = whole[1] - (len(self._stand_in_tokens) - self._prefix_length)
         return BatchFeature(

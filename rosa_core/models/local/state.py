@@ -92,6 +92,18 @@ def stack(states: Sequence[State]) -> State:
     )
 
 
+def rows_of(state: State) -> list[State]:
+    """Each row as a state of its own, which shares no memory with the rest."""
+
+    def row(at: slice) -> State:
+        parts = {id(holder[key]): holder[key][at].clone() for holder, key in _slots(state.cache)}
+        carried = {name: value[at] for name, value in state.carried.items()}
+        cache = copy.deepcopy(state.cache, memo=parts)
+        return State(cache, state.mask[at], state.position[..., at, :], carried, state.logits[at].clone())
+
+    return [state] if len(state.mask) == 1 else [row(slice(at, at + 1)) for at in range(len(state.mask))]
+
+
 def _slots(cache: Cache) -> Iterator[tuple[dict[Any, Any], Any]]:
     """Where the cache keeps a tensor with a row for each sequence: attention's keys and values, or recurrent state."""
     for layer in cache.layers:

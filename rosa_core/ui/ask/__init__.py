@@ -18,7 +18,19 @@ from rosa_core.speech.recording import MAX_SECONDS
 from rosa_core.ui.ask.endpoints import add_endpoints
 from rosa_core.ui.ask.held import HeldPhotos
 
-_SECTIONS = ("language", "photo", "speech", "server", "page", "status", "privacy", "sample", "strategy", "cue")
+_SECTIONS = (
+    "language",
+    "photo",
+    "speech",
+    "server",
+    "page",
+    "status",
+    "privacy",
+    "sample",
+    "strategy",
+    "cue",
+    "sign_in",
+)
 _START = "import(new URL('rosa_api/page/main.js', document.baseURI)).then(page => page.start(JSON.parse(props.setup)));"
 
 

@@ -14,6 +14,7 @@ from rosa_core.scene import Scene
 from rosa_core.ui.ask.held import HeldPhotos, Photos
 from rosa_core.ui.ask.script import script, with_script
 from rosa_core.ui.failures import known_language, plain_failures
+from rosa_core.ui.limits import MAX_AT_A_MODEL_SERVER
 from rosa_core.ui.tidying import forget_this_session, stepping_aside
 
 _FEW_SIDES = 2
@@ -55,8 +56,11 @@ def add_endpoints(assistant: Assistant, held: HeldPhotos) -> None:
         said = script(reading.paragraphs, reading.notes, language or assistant.settings.language)
         return {"photo": photo, "text": reading.text, **asdict(reading), "script": said}
 
+    at_once = {"model": MAX_AT_A_MODEL_SERVER if assistant.model.info.remote else 1, "reading": 1}
     for endpoint, line in ((ask, "model"), (describe, "model"), (read, "reading")):
-        gr.api(_for_visitors(endpoint), api_name=endpoint.__name__, concurrency_id=line, concurrency_limit=1)
+        gr.api(
+            _for_visitors(endpoint), api_name=endpoint.__name__, concurrency_id=line, concurrency_limit=at_once[line]
+        )
 
 
 def _for_visitors(endpoint: Callable[..., dict]) -> Callable[..., dict]:

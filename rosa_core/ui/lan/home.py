@@ -24,28 +24,39 @@ _LIFETIME = timedelta(days=820)  # iOS trusts no certificate that lasts over 825
 
 
 class HomeNetwork:
-    def __init__(self, host: str = "", *, new_code: bool = False, folder: Path = DATA / "lan") -> None:
-        self.address = home_address() if host in {"", "0.0.0.0", "::"} else host
-        if ":" in self.address or "/" in self.address:
-            raise RosaError("lan.no_address")
+    def __init__(self, host: str, *, new_code: bool = False, folder: Path | None = None) -> None:
+        self.address, folder = _reachable_at(host), folder or DATA / "lan"
+        self._access = folder / "access"
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.code, self._token = _access(folder / "access", new_code)
             self._certificate = _certificate(folder, self.address)
+            if new_code or not self._access.exists():
+                code = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
+                _write_privately(self._access, f"{code} {secrets.token_hex()}".encode())
+            self.code, _ = self.access()
         except (OSError, ValueError) as error:
             raise RosaError("lan.cannot_keep", folder=folder) from error
+
+    def access(self) -> tuple[str, str]:
+        """The code that a person types, and the far longer token that their browser then holds.
+
+        It is read for each request, so that a new code also holds for a server that is running on another port.
+        """
+        code, token = self._access.read_text(encoding="ascii").split()
+        return code, token
 
     def launch_options(self, language: str) -> dict[str, Any]:
         return {
             "ssl_certfile": str(self._certificate),
             "ssl_keyfile": str(self._certificate),
             "ssl_verify": False,  # only for the call that Gradio makes to itself at start
-            "app_kwargs": {"middleware": [Middleware(Gate, code=self.code, token=self._token, language=language)]},
+            "app_kwargs": {"middleware": [Middleware(Gate, access=self.access, language=language)]},
         }
 
     def invitation(self, port: int, language: str) -> str:
         """The QR code comes first, so that the words are the last thing that a screen reader finds."""
-        address, picture = f"https://{self.address}:{port}/", io.StringIO()
+        host = f"[{self.address}]" if ":" in self.address else self.address
+        address, picture = f"https://{host}:{port}/", io.StringIO()
         segno.make_qr(address).terminal(picture, compact=True)
         return picture.getvalue() + say("lan.invitation", language, address=address, code=" ".join(self.code))
 
@@ -66,17 +77,20 @@ def home_address() -> str:
     raise RosaError("lan.no_address")
 
 
-def _access(path: Path, renew: bool) -> tuple[str, str]:
-    """The code that a person types, and the far longer token that their browser then holds."""
-    if renew or not path.exists():
-        _write_privately(path, f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}} {secrets.token_hex()}".encode())
-    code, token = path.read_text().split()
-    return code, token
+def _reachable_at(host: str) -> str:
+    """The name for the certificate and the invitation, where the server listens on every address."""
+    if host not in ("0.0.0.0", "::"):
+        return host
+    try:
+        return home_address()
+    except RosaError:
+        return socket.gethostname()
 
 
 def _certificate(folder: Path, address: str) -> Path:
     """Made once for an address. The authority's key is never saved, so it can vouch for nothing else."""
-    path, now = folder / f"{address}.pem", datetime.now(UTC)
+    name = address.replace(":", "-")  # Windows allows no colon
+    path, now = folder / f"{name}.pem", datetime.now(UTC)
     if not path.exists() or now.timestamp() - path.stat().st_mtime > 0.9 * _LIFETIME.total_seconds():
         authority = trustme.CA(organization_name="ROSA", organization_unit_name=f"ROSA at {address}")
         issued = authority.issue_cert(
@@ -86,7 +100,7 @@ def _certificate(folder: Path, address: str) -> Path:
             not_before=now - timedelta(days=1),
             not_after=now + _LIFETIME,
         )
-        authority.cert_pem.write_to_path(folder / f"{address}-authority.crt")
+        authority.cert_pem.write_to_path(folder / f"{name}-authority.crt")
         _write_privately(path, issued.private_key_and_cert_chain_pem.bytes())
     return path
 

@@ -11,7 +11,7 @@ from benchmarks.drawing import draw_label
 from rosa_core import runtime
 from rosa_core.decoding.candidates import Prompt
 from rosa_core.models import load_model
-from rosa_core.models.local import cpu, int8
+from rosa_core.models.local import cpu, int8, kernels
 from rosa_core.models.local.comparison import logprob_pairs, mean_gap
 from rosa_core.photo.views import Photo, View
 from rosa_core.settings import Settings
@@ -24,7 +24,7 @@ def test_the_default_kernels_differ_from_stock_by_rounding_alone(dtype, limit, l
     stock = load_exact("smolvlm-256m")
     monkeypatch.setattr(runtime, "cpu_dtype", lambda: dtype)
     ours = load_model(Settings(model="smolvlm-256m", device="cpu"))
-    assert cpu.is_sped_up(ours.network) and not cpu.is_sped_up(stock.network)
+    assert kernels.twin_without(ours.network) is None and kernels.twin_without(stock.network)
     photo, prompt = Photo.of(draw_label(["Tomato soup", "400 g"])), Prompt("What does the label say?")
     assert mean_gap(logprob_pairs(ours, stock, photo, [View(0), View(0, (-400, -200, 400, 200))], prompt)) < limit
 

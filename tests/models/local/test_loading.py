@@ -6,6 +6,7 @@ import json
 import shutil
 import socket
 import threading
+from dataclasses import astuple
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -13,12 +14,18 @@ import pytest
 import torch
 from huggingface_hub import constants
 from safetensors.torch import load_file, save_file
+from transformers import AutoModelForImageTextToText, BitsAndBytesConfig
+from transformers.integrations import replace_with_bnb_linear
 
 from benchmarks.drawing import draw_label
+from benchmarks.random_model import qwen_parts
 from rosa_core.decoding.candidates import Prompt, Sampling
 from rosa_core.errors import RosaError
+from rosa_core.language.wording import say
 from rosa_core.models import load_model
-from rosa_core.models.local.machine import Machine
+from rosa_core.models.local import machine
+from rosa_core.models.local.families import ALIASES
+from rosa_core.models.local.machine import FOOTPRINTS, Footprint, Machine, full_width_parts
 from rosa_core.photo.views import Photo, View
 from rosa_core.settings import Settings
 
@@ -33,28 +40,72 @@ def fault_of(name, **options):
 
 
 @pytest.mark.parametrize(
-    ("device", "free_gb", "asked", "model", "precision"),
+    ("device", "free_gb", "asked", "model", "precision", "rows"),
     [
-        ("cuda", 23, "auto", "Qwen3-VL-4B", "none"),
-        ("cuda", 5.5, "auto", "Qwen3-VL-4B", "4bit"),
-        ("cuda", 3.8, "auto", "Qwen3-VL-2B", "4bit"),
-        ("cuda", 7.5, "none", "Qwen3-VL-2B", "none"),
-        ("cuda", 7.5, "8bit", "Qwen3-VL-4B", "8bit"),
-        ("cuda", 3.3, "auto", "SmolVLM-500M", "none"),
-        ("mps", 11, "auto", "Qwen3-VL-2B", "none"),
-        ("mps", 5.5, "auto", "SmolVLM-500M", "none"),
-        ("cpu", 128, "auto", "SmolVLM-500M", "none"),
+        ("cuda", 15.3, "auto", "qwen3-vl", "none", 20),
+        ("cuda", 11.9, "auto", "qwen3-vl", "none", 5),
+        ("cuda", 11, "auto", "qwen3-vl", "4bit", 20),
+        ("cuda", 7.2, "auto", "qwen3-vl", "4bit", 10),
+        ("cuda", 5.5, "auto", "qwen3-vl-2b", "4bit", 10),
+        ("cuda", 7.5, "none", "qwen3-vl-2b", "none", 10),
+        ("cuda", 8, "8bit", "qwen3-vl", "8bit", 5),
+        ("mps", 11, "auto", "qwen3-vl-2b", "none", 20),
     ],
 )
-def test_model_and_precision_fit_the_free_memory(device, free_gb, asked, model, precision):
-    machine = Machine(device, torch.bfloat16, free_gb * 1e9)
-    parameters = {"Qwen3-VL-4B": 4.44e9, "Qwen3-VL-2B": 2.13e9, "SmolVLM-500M": 0.51e9}[model]
-    assert model in machine.default_model(asked)
-    assert machine.precision(parameters, asked) == precision
+def test_the_model_and_its_forked_samples_fit_the_free_memory(device, free_gb, asked, model, precision, rows):
+    card, footprint = Machine(device, torch.bfloat16, free_gb * 1e9), FOOTPRINTS[model]
+    assert card.default_model(asked, 5) == ALIASES[model]
+    assert card.precision(footprint, asked, 5) == precision
+    room = card.room(footprint, precision)
+    assert room.rows >= rows and room.kept_bytes >= 4 * footprint.view_bytes
+    assert footprint.weights(precision) + room.kept_bytes + room.rows * footprint.view_bytes < free_gb * 1e9 - 0.9e9
+
+
+@pytest.mark.parametrize(("device", "free_gb"), [("cuda", 3.3), ("mps", 5.5), ("cpu", 128)])
+def test_a_small_card_or_none_gets_the_small_model(device, free_gb):
+    assert "SmolVLM-500M" in Machine(device, torch.bfloat16, free_gb * 1e9).default_model("auto", 5)
+
+
+def test_the_memory_table_holds_for_the_full_size_shape(shared):
+    config, _ = qwen_parts(json.loads((shared / "architectures/qwen3-vl-4b.json").read_text()))
+    with torch.device("meta"):
+        network = AutoModelForImageTextToText.from_config(config, dtype=torch.bfloat16)
+        cache = network.get_decoder()(input_ids=torch.zeros((1, 1024 + 100), dtype=torch.long), use_cache=True).cache
+    footprint = Footprint.of(network, 1024)
+    assert astuple(footprint) == pytest.approx(astuple(FOOTPRINTS["qwen3-vl"]), rel=0.01)
+    assert 0.9 < sum(layer.keys.nbytes + layer.values.nbytes for layer in cache.layers) / footprint.view_bytes <= 1
+
+    skipped = full_width_parts(network)
+    replace_with_bnb_linear(network, skipped, BitsAndBytesConfig(load_in_4bit=True))
+    rounded = [name for name, module in network.named_modules() if type(module).__name__ == "Linear4bit"]
+    assert len(rounded) == 36 * 7 and all("language_model" in name for name in rounded)
+
+
+@pytest.mark.parametrize(
+    ("build", "is_available", "key"),
+    [(None, False, "cpu_torch"), ("13.0", False, "old_driver"), ("13.0", True, "old_card")],
+)
+def test_a_card_that_cannot_be_used_gives_the_processor_and_the_reason(
+    folder, monkeypatch, capsys, build, is_available, key
+):
+    def no_kernel():
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(machine.shutil, "which", lambda name: name == "nvidia-smi")
+    monkeypatch.setattr(machine, "_try_cuda", no_kernel)
+    monkeypatch.setattr(torch.version, "cuda", build)
+    with monkeypatch.context() as patch:
+        patch.setattr(torch.cuda, "is_available", lambda: is_available)
+        found = machine.find_machine()
+        assert fault_of("smolvlm", device="cuda") == f"model.{key}"
+    monkeypatch.setattr("rosa_core.models.local.loading.find_machine", lambda _: found)
+    assert load_model(Settings(model=str(folder))).info.runs_on.startswith("cpu")
+    assert capsys.readouterr().err.startswith(f"Running on the processor. {say(f'model.{key}')}\n")
 
 
 def test_an_absent_device_is_named(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(machine.shutil, "which", lambda _: None)
     assert fault_of("smolvlm", device="cuda") == "model.no_device"
 
 
@@ -62,6 +113,7 @@ def test_an_absent_device_is_named(monkeypatch):
 def test_quantised_smolvlm_reads_a_label(quantize, layer):
     model = load_model(Settings(model="smolvlm-256m", device="cpu", quantize=quantize))
     assert layer in {type(module).__name__ for module in model.network.modules()}
+    assert layer not in {type(module).__name__ for module in model.network.get_encoder(modality="image").modules()}
     assert model.info.runs_on.endswith(quantize)
     [answer] = model.generate(Photo.of(draw_label(["COFFEE"])), [View()], Prompt("What is written?"), GREEDY)
     assert "coffee" in answer.text.lower()

@@ -7,6 +7,7 @@ import torch
 
 from rosa_core.decoding.candidates import Prompt, Sampling
 from rosa_core.errors import RosaError
+from rosa_core.models.local.machine import Room
 from rosa_core.models.local.model import KEPT_SECONDS, LocalModel
 from rosa_core.models.local.sampling import draw
 from rosa_core.photo.views import View
@@ -90,11 +91,20 @@ def test_a_view_is_read_once_until_it_is_forgotten_or_old(tiny, photos):
     assert views_read(passes) == 12
 
 
-@pytest.mark.parametrize("kept_bytes", [1, 30_000])
+@pytest.mark.parametrize("kept_bytes", [4, 30_000])
 def test_a_small_cache_keeps_its_bound_and_the_answers(tiny, photos, kept_bytes):
-    small = LocalModel(tiny.network, tiny.prompter, tiny.info, kept_bytes)
+    small = LocalModel(tiny.network, tiny.prompter, tiny.info, Room(kept_bytes))
     assert small.generate(photos[0], VIEWS, PROMPT, SAMPLING) == tiny.generate(photos[0], VIEWS, PROMPT, SAMPLING)
     assert small._prefixes.currsize <= kept_bytes < tiny._prefixes.currsize
+    assert len(small._prefixes) == len(VIEWS), "a question's views must not push each other out"
+
+
+def test_no_more_samples_are_decoded_at_once_than_there_is_room_for(tiny, photos):
+    small, rows = LocalModel(tiny.network, tiny.prompter, tiny.info, Room(rows=2 * SAMPLING.count)), []
+    expected = [each.text for each in tiny.generate(photos[0], VIEWS, PROMPT, SAMPLING)]
+    tiny.network.register_forward_hook(lambda _, __, output: rows.append(len(output.logits)))
+    assert [each.text for each in small.generate(photos[0], VIEWS, PROMPT, SAMPLING)] == expected
+    assert 1 < max(rows) <= 2 * SAMPLING.count
 
 
 def test_special_tokens_in_a_question_or_its_history_stay_text(assistant):

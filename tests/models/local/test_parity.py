@@ -1,12 +1,19 @@
 """Our loop against stock transformers, for every family."""
 
+from dataclasses import replace
+
 import pytest
 import torch
 
 from benchmarks.drawing import draw_label
 from rosa_core.decoding.candidates import Prompt, Sampling
-from rosa_core.models.local.families import FAMILIES, UNKNOWN
+from rosa_core.decoding.strategies import QUARTER_TURNS
+from rosa_core.models import load_model
+from rosa_core.models.local.comparison import logprob_pairs, mean_gap
+from rosa_core.models.local.families import FAMILIES, UNKNOWN, Prefix
+from rosa_core.models.local.loading import as_published
 from rosa_core.photo.views import Photo, View
+from rosa_core.settings import Settings
 
 VIEWS = [View(0), View(90), View(30), View(0, (-30, -20, 30, 25))]
 GREEDY = Sampling(count=1, temperature=0, max_tokens=6)
@@ -53,6 +60,30 @@ def test_family_matches_stock_over_changing_photos_and_prompts(kind, tiny_folder
     for index, sample in enumerate(samples):
         expected = stock_logprobs(model, photos[0], VIEWS[index // 3], PROMPTS[0], sample.tokens)
         assert sample.logprobs == pytest.approx(expected, abs=2e-4)
+
+
+@pytest.mark.parametrize("kind", [kind for kind, family in FAMILIES.items() if family.prefix is not Prefix.NOTHING])
+def test_on_a_gpu_views_of_equal_size_are_read_together_with_the_same_result(kind, tiny_folder, load_exact, photos):
+    model, passes = load_exact(tiny_folder(kind)), []
+    model.info = replace(model.info, is_slow=False)
+    model.network.register_forward_hook(lambda *_: passes.append(None))
+    model.prepare(photos[0], QUARTER_TURNS)
+    assert len(passes) == 2
+    assert_greedy_matches(model, photos[0], QUARTER_TURNS, PROMPTS[0])
+
+
+@pytest.mark.parametrize("kind", [kind for kind, family in FAMILIES.items() if family.patch_convolution])
+def test_qwens_kernels_match_a_twin_that_shares_its_weights(kind, tiny_folder, photos, monkeypatch):
+    monkeypatch.setattr("rosa_core.runtime.cpu_dtype", lambda: torch.float32)
+    settings = Settings(model=str(tiny_folder(kind)), device="cpu")
+    ours = load_model(settings)
+    stock = as_published(ours, settings)
+    convolves = [any(type(each) is torch.nn.Conv3d for each in model.network.modules()) for model in (ours, stock)]
+    assert convolves == [False, True]
+    assert {each.data_ptr() for each in ours.network.parameters()} == {
+        each.data_ptr() for each in stock.network.parameters()
+    }
+    assert mean_gap(logprob_pairs(ours, stock, photos[0], VIEWS, PROMPTS[0])) < 2e-4
 
 
 def test_unknown_family_is_scored_the_same_way(tiny_folder, load_exact, photos):

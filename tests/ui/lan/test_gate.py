@@ -25,7 +25,7 @@ def clock():
 @pytest.fixture
 def visitor(clock):
     app = Starlette(routes=[Route("/{path:path}", lambda _: PlainTextResponse("inside"))])
-    return TestClient(Gate(app, "12345678", "token", "es", lambda: clock.now), base_url="https://localhost")
+    return TestClient(Gate(app, lambda: ("12345678", "token"), "es", lambda: clock.now), base_url="https://localhost")
 
 
 def test_the_code_lets_in_however_it_is_spaced(visitor):
@@ -33,6 +33,12 @@ def test_the_code_lets_in_however_it_is_spaced(visitor):
     reply = visitor.post("/sign-in", data={"code": " 1234-56 78"})
     assert reply.text == "inside"
     assert all(flag in reply.history[0].headers["set-cookie"] for flag in ("Secure", "HttpOnly", "SameSite=lax"))
+
+
+def test_the_sign_in_page_is_in_the_phones_language_and_leads_on_once_signed_in(visitor):
+    assert "Access code" in visitor.get("/sign-in", headers={"accept-language": "fr-CA, en-GB;q=0.8, es;q=0.5"}).text
+    reply = visitor.get("/sign-in", headers={"cookie": "__Host-rosa=token"}, follow_redirects=False)
+    assert (reply.status_code, reply.headers["location"]) == (303, "/")
 
 
 @pytest.mark.parametrize("form", [b"", b"code=1234567", b"code=%ff\xff", b"code=" + b"1" * 5000], ids=len)

@@ -15,6 +15,7 @@ def home(tmp_path_factory, serve, fake_assistant):
     folder = tmp_path_factory.mktemp("lan")
     home = HomeNetwork("127.0.0.1", folder=folder)
     home.url = serve(fake_assistant(), **home.launch_options("en"))
+    home.folder = folder
     home.trust = ssl.create_default_context(cafile=folder / "127.0.0.1-authority.crt")
     return home
 
@@ -59,3 +60,19 @@ def test_a_phone_signs_in_asks_and_can_add_the_page_to_its_home_screen(home, ope
     assert page.evaluate("isSecureContext")
     manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
     assert '"standalone"' in manifest["data"]
+
+
+def test_a_new_code_signs_a_phone_out_at_once_and_the_page_offers_to_sign_in(home, open_page, axe):
+    def sign_in(code):
+        page.get_by_label("Access code").fill(code)
+        page.get_by_role("button", name="Sign in").click()
+        expect(page.get_by_role("button", name="Take a photo")).to_be_focused()
+
+    page = open_page(home.url, **PHONE)
+    sign_in(home.code)
+    home.code = HomeNetwork("127.0.0.1", folder=home.folder, new_code=True).code
+    page.get_by_role("button", name="A tin, upside down").click()
+    expect(page.get_by_role("button", name="Sign in")).to_be_focused()
+    axe(page)
+    page.keyboard.press("Enter")
+    sign_in(home.code)

@@ -165,6 +165,7 @@ export class Conversation {
     if (!this.#job) stopSpeaking(); // else what was heard of the question is still to be said
     this.#retireAnswer();
     if (isBadPhoto(failure)) byId(this.route ? "add-side" : "take").focus();
+    if (failure.key === "status.signed_out") Object.assign(byId("sign-in"), { hidden: false }).focus();
     if (failure.key === "server.moved") learnModelHost(failure.details.model_host);
     if (!(failure instanceof Failure)) console.error(failure);
     const text = failure instanceof Failure ? failure.message : words("server.failed");

@@ -23,6 +23,7 @@ export function start(setup) {
   setUpPrivacy(setup);
   setUpFrame();
   setUpSettings(setup);
+  byId("sign-in").onclick = () => location.reload();
 
   const unlockSound = () => [unlockTones(), unlockVoice()];
   byId("ask").addEventListener("click", unlockSound, { once: true, capture: true });
