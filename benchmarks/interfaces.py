@@ -11,11 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+import httpx
 from gradio_client import Client, handle_file
 from PIL import Image, ImageDraw
 from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import launch_chromium
+from benchmarks.browser import FakeDevices, launch_chromium
+from benchmarks.documents import typeset_pdf
 from benchmarks.drawing import draw_label, font, photograph
 from benchmarks.large_run import save_large_run
 from benchmarks.serving import ROSA, Timings, served
@@ -23,9 +25,12 @@ from benchmarks.tables import hardware, median_and_tail, table
 from rosa_core.assistant import Assistant
 from rosa_core.evaluation.report import read_report
 from rosa_core.speech.speak import Speaker
+from rosa_core.ui.ask.script import script
 
 LARGE_RUN_ROWS = 12_700  # ten times the paper's questions
-QUESTION, FOLLOW_UP = "What is in this tin?", "What is the weight?"
+QUESTION, FOLLOW_UP = "What is in this tin?", "What colour is it?"
+PRINTED = "What is the weight?"  # the print settles it
+_QUESTIONS, _QUESTIONS_A_PHOTO = 500, 25
 # Not one sentence repeated, which the listener takes for noise.
 _STORY = (
     "I came home from the market this morning with two heavy bags, and my neighbour helped me carry them upstairs. "
@@ -39,6 +44,16 @@ _UNTIL_ANSWERED = """button => new Promise(resolve => {
     const answer = document.getElementById("answer-text");
     new MutationObserver(() => answer.textContent && resolve()).observe(answer, {childList: true, subtree: true});
     document.getElementById(button).click();
+})"""
+_AFTER_RECORDING = """() => new Promise(resolve => {
+    const answer = document.getElementById("answer-text"), {stop} = MediaRecorder.prototype;
+    MediaRecorder.prototype.stop = function () {
+        const ended = performance.now();
+        new MutationObserver(() => answer.textContent && resolve((performance.now() - ended) / 1000))
+            .observe(answer, {childList: true});
+        (MediaRecorder.prototype.stop = stop).call(this);
+    };
+    document.getElementById("speak").click();
 })"""
 
 
@@ -83,6 +98,9 @@ def python(timings: Timings, rounds: list[Inputs]) -> None:
         history = [(QUESTION, answer.text)]
         timings.of("Python", "ask, follow-up", assistant.ask, inputs.small, FOLLOW_UP, history=history)
         timings.of("Python", "hear, ask and speak, prepared photo", by_voice, inputs)
+        assistant.forget()
+        timings.of("Python", "ask what the print settles, new photo", assistant.ask, inputs.small, PRINTED)
+        assistant.prepare(inputs.small)
         timings.of("Python", "describe", assistant.describe, inputs.small)
         timings.of("Python", "ask, new 48-megapixel photo", assistant.ask, inputs.large, QUESTION)
         reading = timings.of("Python", "read a dense page", assistant.read, inputs.dense)
@@ -90,19 +108,49 @@ def python(timings: Timings, rounds: list[Inputs]) -> None:
         timings.of("Python", "hear 30 seconds", assistant.hear, inputs.long_recording)
 
 
+def growth(timings: Timings, _rounds: list[Inputs]) -> None:
+    """Ten times the pages, sides or words should cost about ten times the time."""
+    assistant, rng = Assistant(), Random(0)
+    assistant.ask(draw_label(["Net weight 1 g"]), PRINTED)
+    for count in (2, 20):
+        pages = [[" ".join(rng.choices(_STORY.split(), k=12)) for _ in range(40)] for _ in range(count)]
+        pdf = typeset_pdf([*pages[:-1], [*pages[-1], "Net weight 415 g"]])
+        timings.of("Python", f"ask, PDF of {count} pages of 480 words", assistant.ask, pdf, PRINTED)
+        text = assistant.read(pdf).paragraphs
+        timings.of("Python", f"pronounce those {count} pages for the page", script, text, [], "en")
+        sides = [
+            draw_label(["Net weight 415 g" if side else "Lentil stew"], seed=count + side) for side in range(count)
+        ]
+        timings.of("Python", f"ask, {count} sides", assistant.ask, sides, PRINTED)
+
+
+def memory(timings: Timings, _rounds: list[Inputs]) -> None:
+    """One question in 25 goes to the vision model."""
+    with served(timings) as (url, resident):
+        predict = Client(url, verbose=False).predict
+        for seed in range(_QUESTIONS // _QUESTIONS_A_PHOTO):
+            file = io.BytesIO()
+            draw_label(["Lentil stew", f"Net weight {400 + seed} g"], seed=seed, size=(1296, 968)).save(file, "JPEG")
+            name = httpx.post(f"{url}rosa_api/photos", content=file.getvalue(), timeout=60).json()["photo"]
+            for question in (QUESTION, *[PRINTED] * (_QUESTIONS_A_PHOTO - 1)):
+                predict(name, question, api_name="/ask")
+            httpx.delete(f"{url}rosa_api/photos/{name}")
+            if (seed + 1) % 4 == 0:
+                print(f"- After {(seed + 1) * _QUESTIONS_A_PHOTO} questions: {resident()}")
+
+
 def command_line(timings: Timings, rounds: list[Inputs]) -> None:
     commands = [("rosa --help", ["--help"])] * 5 + [
         ("rosa ask, loading included", ["ask", rounds[0].small, QUESTION]),
-        ("rosa ask, 48-megapixel photo", ["ask", rounds[0].large, QUESTION]),
+        ("rosa ask, what the print settles", ["ask", rounds[0].small, PRINTED]),
         ("rosa read, dense page", ["read", rounds[0].dense]),
-        ("rosa report, large run", ["report", Path(os.environ["ROSA_RUNS_FOLDER"], "reported")]),
     ]
     for task, arguments in commands:
         timings.of("Command line", task, subprocess.run, [ROSA, *arguments], check=True, capture_output=True)
 
 
 def client(timings: Timings, rounds: list[Inputs]) -> None:
-    with served(timings) as url:
+    with served(timings) as (url, _):
         predict = Client(url, verbose=False).predict
         for inputs in rounds:
             name = "gradio_client"
@@ -114,8 +162,9 @@ def client(timings: Timings, rounds: list[Inputs]) -> None:
 
 
 def page(timings: Timings, rounds: list[Inputs]) -> None:
-    with served(timings) as url, sync_playwright() as playwright:
-        tab = launch_chromium(playwright).new_page()
+    with served(timings) as (url, _), sync_playwright() as playwright:
+        devices = FakeDevices(rounds[0].small.parent)
+        tab = launch_chromium(playwright, devices).new_context(permissions=["microphone"]).new_page()
 
         def visit() -> None:
             tab.goto(url)
@@ -149,6 +198,11 @@ def page(timings: Timings, rounds: list[Inputs]) -> None:
             ):
                 tab.wait_for_timeout(_PAUSE_MS)
                 timings.of("Page", task, press, button, question, photo)
+            press("send", QUESTION, inputs.small)
+            for question in (QUESTION, PRINTED):
+                devices.say(question)
+                tab.wait_for_timeout(_PAUSE_MS)
+                timings["Page", f"end of recording to the answer: {question}"].append(tab.evaluate(_AFTER_RECORDING))
         timings.of("Page", "open the Evaluation tab", open_evaluation)
         for name in ("reported", "unreported"):
             visit()
@@ -161,7 +215,7 @@ def page(timings: Timings, rounds: list[Inputs]) -> None:
 
 
 def main() -> None:
-    interfaces = {each.__name__: each for each in (command_line, client, page, python)}
+    interfaces = {each.__name__: each for each in (command_line, client, page, python, growth, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--only", nargs="+", choices=interfaces, default=interfaces)
@@ -170,9 +224,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         rounds = list(make_inputs(Path(folder), arguments.rounds))
         runs = os.environ["ROSA_RUNS_FOLDER"] = f"{folder}/runs"
-        for name in ("reported", "unreported"):
-            save_large_run(Path(runs, name), LARGE_RUN_ROWS)
-        read_report(Path(runs, "reported")).save(Path(runs, "reported"))
+        if "page" in arguments.only:
+            for name in ("reported", "unreported"):
+                save_large_run(Path(runs, name), LARGE_RUN_ROWS)
+            read_report(Path(runs, "reported")).save(Path(runs, "reported"))
         try:
             for name in arguments.only:
                 interfaces[name](timings, rounds)

@@ -19,6 +19,12 @@ def save_large_run(folder: Path, rows: int) -> None:
         answer = f"{line.answer} {copy}"
         lines.append(replace(line, id=name, image=image, question="What is it?", references=references, answer=answer))
         labels[name] = replace(recorded.labels[line.id], id=name, image=image)
-    store.begin(folder, replace(recorded.header, data=replace(recorded.header.data, source="", title="a large run")))
+    store.begin(
+        folder,
+        replace(
+            recorded.header,
+            data=replace(recorded.header.data, source=str(folder / "absent.jsonl"), title="a large run"),
+        ),
+    )
     store.append(folder, store.LABELS, labels.values())
     store.append(folder, store.ANSWERS, lines)

@@ -107,7 +107,7 @@ def main() -> None:
     parser.add_argument("--only", choices=("tins", "visitors"))
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    with served(Timings(list)) as url, tempfile.TemporaryDirectory() as folder:
+    with served(Timings(list)) as (url, _), tempfile.TemporaryDirectory() as folder:
         if options.only != "visitors":
             with sync_playwright() as playwright:
                 devices = FakeDevices(Path(folder))

@@ -25,7 +25,8 @@ class Timings(defaultdict[tuple[str, str], list[float]]):
 
 
 @contextmanager
-def served(timings: Timings) -> Iterator[str]:
+def served(timings: Timings) -> Iterator[tuple[str, Callable[[], str]]]:
+    """Its address, and a function that tells its memory."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with subprocess.Popen(
@@ -35,7 +36,7 @@ def served(timings: Timings) -> Iterator[str]:
             assert server.stdout
             if not timings.of("Command line", "rosa serve, until ready", server.stdout.readline):
                 raise SystemExit("The server did not start.")
-            yield f"http://127.0.0.1:{port}/"
+            yield f"http://127.0.0.1:{port}/", lambda: _memory(server.pid)
             print(f"- Server memory after the work: {_memory(server.pid)}")
         finally:
             server.terminate()

@@ -41,6 +41,7 @@ CASES = {
     "stock": ("greedy", "rosa, one batched call", "rosa, four calls"),
     "ours": ("greedy", "rosa", "guided, new photo", "guided, prepared"),
 }
+QUICK_CASES = {"stock": CASES["stock"][1:2], "ours": CASES["ours"][2:]}
 STAGES = ("finder", "vision", "prefill", "decode", "other")
 SHAPE_PHOTO, SHAPE_TOKENS = (968, 1296), 6
 
@@ -86,10 +87,11 @@ class Stopwatch:
 class Contender:
     def __init__(self, name: str, settings: Settings, shape: Path | None) -> None:
         self.name, self.shape = name, shape
-        self.assistant = Assistant(replace(settings, quantize="none") if name == "stock" else settings)
+        settings = replace(settings, quantize="none") if name == "stock" else settings
         if shape:
-            settings = replace(self.assistant.settings, max_tokens=SHAPE_TOKENS)
-            self.assistant = Assistant(settings).using(random_model(shape, settings))
+            self.assistant = Assistant(settings, max_tokens=SHAPE_TOKENS).using(random_model(shape, settings))
+        else:
+            self.assistant = Assistant(settings)
         assert isinstance(self.assistant.model, LocalModel)
         self.model = self.assistant.model
         self.stopwatch = Stopwatch(self.model.network)
@@ -168,7 +170,7 @@ def _call(method: str, *arguments: Any) -> Any:
 
 def results(timings: dict[tuple[str, str], list[Seconds]]) -> str:
     totals = {key: [sum(seconds.values()) for seconds in rounds] for key, rounds in timings.items()}
-    baseline = min(median(totals["stock", case]) for case in CASES["stock"][1:])
+    baseline = min(median(seconds) for (name, case), seconds in totals.items() if name == "stock" and "rosa" in case)
     rows = [
         [
             ": ".join(key),
@@ -185,6 +187,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=ASSETS / "samples" / "samples.jsonl", help="JSONL")
     parser.add_argument("--rounds", type=int, default=5, help="how many of its rows to time")
+    parser.add_argument("--quick", action="store_true", help="only guided, and stock rosa as one batched call")
     parser.add_argument("--shape", type=Path, help="JSON arguments of AutoConfig.for_model, for random Qwen weights")
     add_settings(parser, ("model", "device", "quantize", "max_pixels", "samples", "max_tokens"))
     arguments = parser.parse_args()
@@ -208,7 +211,7 @@ def main() -> None:
                 side.submit(_call, "time", case, *warm_up).result()
         for question in tqdm(questions, desc="Photos"):
             for name, side in sides.items():
-                for case in CASES[name]:
+                for case in QUICK_CASES[name] if arguments.quick else CASES[name]:
                     timings[name, case].append(side.submit(_call, "time", case, *question).result())
         reports = [side.submit(_call, "report").result() for side in sides.values()]
         pairs = ours.submit(_call, "parity", questions).result() if arguments.shape else []

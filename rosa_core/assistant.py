@@ -26,7 +26,7 @@ from rosa_core.intake import Intake, Subject
 from rosa_core.language.wording import say
 from rosa_core.live.aiming import Aim, judge_frame
 from rosa_core.live.seeking import Search, is_worth_looking_for, search
-from rosa_core.models import load_model
+from rosa_core.models import load_model, would_be_slow
 from rosa_core.models.embedding import MEANING_MODEL, Embedder
 from rosa_core.paths import WARM_UP_PHOTO
 from rosa_core.photo.opening import PhotoSource, open_photo
@@ -246,6 +246,12 @@ class Assistant:
                 return reply.from_print(asked, scene, side, aloud.whole_reading(asked, scene))
             if len(scene.sides) > 1:
                 side, said = choose(asked, scene, reply.holdings(asked, scene, self._meaning))
+
+        is_slow = self._model.info.is_slow if self._model else would_be_slow(self.settings)
+        if is_slow and not method.keeps_winner:
+            with timings.of("judge"):
+                if answer := reply.settled_by_print(asked, scene, side, self._meaning, said):
+                    return answer
 
         info, sampling, generate = self.model.info, Sampling.of(settings), partial(generate_on, side)
         thresholds = thresholds_for(info.name, settings.calibration).get(settings.strategy)

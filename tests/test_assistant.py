@@ -10,7 +10,7 @@ from benchmarks.drawing import draw_label
 from rosa_core import Assistant, RosaError, scene
 from rosa_core.photo.opening import open_photo
 from rosa_core.photo.views import turn_points
-from tests.printed import Scripted, saying
+from tests.printed import Printed, Scripted, saying
 
 DOSE = "How many milligrams is each tablet?"
 
@@ -134,3 +134,27 @@ def test_reading_does_not_wait_for_a_model_that_hangs(coffee, medicine):
             assert "Paracetamol" in pool.submit(assistant.read, medicine).result(120).text
         finally:
             release.set()
+
+
+@pytest.mark.parametrize(
+    ("lines", "question", "views"),
+    [
+        (["Use by 17 May 2029"], "When does this expire?", 0),
+        (["May contain nuts."], "Does it have nuts?", 0),
+        (["17 May 2029"], "When does this expire?", 2),
+        (["Give 5 mL twice a day."], "How much do I give?", 2),
+        (["Kona blend"], "What is this?", 2),
+    ],
+)
+def test_a_slow_model_is_left_out_where_clear_print_settles_it_but_never_for_a_dose(lines, question, views):
+    def answer(is_slow):
+        return saying("Kona blend", is_slow=is_slow).ask(Printed(*lines), question)
+
+    frugal, full = answer(True), answer(False)
+    assert [len({each.view for each in one.candidates}) for one in (frugal, full)] == [views, 2]
+    assert (frugal.spoken, frugal.certainty) == (full.spoken, full.certainty)
+
+
+def test_a_question_that_the_print_settles_loads_no_vision_model():
+    assistant = Assistant(device="cpu", model="no-such/model")
+    assert assistant.ask(Printed("Amount due $86.40"), "What do I owe?").text == "$86.40"

@@ -27,6 +27,7 @@ from rosa_core.scene import Scene, Side
 
 # A sentence with no figure may answer these: "When do I water it?"
 _OPEN_TO_WORDS = (None, Topic.AMOUNT, Topic.DATE, Topic.TIME, Topic.DURATION, Topic.APPOINTMENT, Topic.COOKING)
+_NEEDS_THE_MODEL = (None, Topic.DISPLAY)  # it picks the few words that are the short answer
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,21 @@ def short_reply(
     is_judged = finding.is_guess and finding.certainty == case.judged
     evidence = case.evidence if is_judged else replace(case.evidence, verdict=finding.certainty.value)
     return _answer(finding, asked, scene, side, model.winner, model.candidates, evidence)
+
+
+def settled_by_print(
+    asked: Asked, scene: Scene, side: Side, meaning: Meaning, said: Sequence[Holding]
+) -> Answer | None:
+    """The answer, if clear print gives it so that a model's reading would add nothing."""
+    if not said:
+        said = [each.checked(asked) for each in holdings(asked, Scene((side,)), meaning)]
+    is_safety = allergens.is_about_safety(asked)  # on which a model has no say
+    if not said or (asked.topic in _NEEDS_THE_MODEL and not is_safety):
+        return None
+    finding = together(asked, said)
+    is_clear = finding.certainty == Certainty.SURE and all(each.is_clear for each in finding.printed)
+    is_settled = (is_clear or is_safety) and finding.text is not None and not is_dose(asked, finding)
+    return from_print(asked, scene, side, finding) if is_settled else None
 
 
 def long_reply(asked: Asked, scene: Scene, side: Side, candidate: Candidate) -> Answer:

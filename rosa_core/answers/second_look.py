@@ -18,6 +18,7 @@ from rosa_core.decoding.candidates import Candidate
 from rosa_core.decoding.selection import pool
 from rosa_core.language.figures import Figure, Kind, figures_in
 from rosa_core.photo.views import View
+from rosa_core.reading.curvature import runs_round_the_edge
 from rosa_core.reading.document import Document, Statement
 from rosa_core.reading.lines import Flaw, Line
 from rosa_core.scene import Side
@@ -75,7 +76,7 @@ class _Look:
         answering = [each for each in statement.figures if self.answer and each.text.startswith(self.answer)]
         if not statement.is_whole:
             return _Trust.SOME if not is_dose and answering and self._is_out_of_harm(answering[0]) else _Trust.NONE
-        if statement.flaw == Flaw.FRACTION:
+        if statement.flaw == Flaw.FRACTION or (is_dose and any(map(runs_round_the_edge, statement.lines))):
             return _Trust.NONE
         figures = (doses_in(statement.text, of_medicine=True) if is_dose else answering) or statement.figures
         alike = [any(_reads_as(figure, each) for each in again) for figure in figures for again in self._again(figure)]
@@ -175,6 +176,7 @@ def _distance(figure: Figure, rival: Figure) -> int | None:
 
 def _withheld(statement: Statement, is_dose: bool, asked: Asked) -> Finding:
     reason = statement.flaw if statement.flaw in (Flaw.CUT, Flaw.HIDDEN) else Flaw.DOUBTFUL
+    reason = Flaw.HIDDEN if any(map(runs_round_the_edge, statement.lines)) else reason
     what = asked.say("withheld.dose" if is_dose else "withheld.print")
     sentence = asked.say(f"withheld.{reason}", what=what)
     return Finding(Certainty.CANNOT_TELL, "" if is_dose else None, before=sentence, is_withheld=True)

@@ -1,5 +1,6 @@
 """The words and sentences of a text."""
 
+import threading
 from functools import cache
 
 import regex
@@ -12,6 +13,7 @@ _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*|\d+(?:[.,:/-]\d+)*|\p{No}")
 _APOSTROPHE = regex.compile(r"(?<=\p{L})'(?=\p{L})")
 _SENTENCE_END = regex.compile(r"(?<=[.!?]['\")]?)\s+(?=[^\p{Ll}])|(?<=。)")
 _NO_END = regex.compile(r"(?:^|\s)\p{Lu}\.$|\.\p{L}\.$|^\W*\d{1,2}\.$")  # an initial, "p.m." or a step's number
+_of_this_thread = threading.local()
 
 
 def words_in(text: str) -> list[str]:
@@ -74,6 +76,8 @@ def _small_words(language: str) -> set[str]:
 
 def _stem(word: str) -> str:
     """Print gives no language, so every word goes through each language's stemmer, the same way on both sides."""
-    for code in LANGUAGES:
-        word = snowballstemmer.stemmer(listed("words.stemmer", code)[0]).stemWord(word)
+    if not hasattr(_of_this_thread, "stemmers"):  # they hold state
+        _of_this_thread.stemmers = [snowballstemmer.stemmer(listed("words.stemmer", code)[0]) for code in LANGUAGES]
+    for stemmer in _of_this_thread.stemmers:
+        word = stemmer.stemWord(word)
     return word

@@ -28,6 +28,15 @@ def load_model(settings: Settings) -> Model:
     return _load_local(settings)
 
 
+def would_be_slow(settings: Settings) -> bool:
+    """`ModelInfo.is_slow`, without loading the model: a question that the print settles then never needs it."""
+    if settings.endpoint or is_zerogpu():
+        return False
+    from rosa_core.models.local.machine import find_machine
+
+    return find_machine(settings.device).device == "cpu"
+
+
 def _load_local(settings: Settings) -> "LocalModel":
     from rosa_core.models.local.loading import load_local
 

@@ -21,6 +21,7 @@ _LARGE = 0.06  # of the side of a square as large as the photo
 _FIGURE = regex.compile(r"\D?\d[\d.,: ]{0,9}\D{0,2}")
 _WORDS = regex.compile(r"[a-zA-Z]{2}|\p{Sc}|\d\s?[g%°]")
 _MOST_FIGURES = 6
+_PAGE_OF_WORDS = 20  # lines: more than stand around a display
 
 
 def large_height(photo: Photo) -> float:
@@ -31,6 +32,8 @@ def find_figures(photo: Photo, glance: Glance, readings: Sequence[Line]) -> list
     """`readings` are all that the detector outlined, at any size."""
     # Digits read nearly as well upside down, so only words tell which way they run.
     if words := [line for line in readings if _is_words(line)]:
+        if len({line.text for line in words}) > _PAGE_OF_WORDS:
+            return []
         (angle, *_), _ = main_directions([Vote(line.angle, line.clarity) for line in words])
         figures = _figures_along(photo, angle, readings)
     else:

@@ -77,6 +77,7 @@ def test_a_bottle_that_stops_with_its_dose_at_the_edge_gives_none_of_it():
     label = wrapped_label([["#SYRUP"], ["12.5 mL twice a day"]], size=50, paper="white")
     for turn in (132, 228, 240):
         assert hunt(DOSE, [tin(label, turn)] * 3)[0].startswith("I did not find it")
+    assert saying("12.5 mL").ask(tin(label, 132), DOSE).spoken.startswith("I will not guess")
     assert hunt(DOSE, [tin(label, turn) for turn in (132, 160, 190, 220)], "12.5 mL")[0].startswith(
         "12.5 mL twice a day."
     )

@@ -91,7 +91,11 @@ def test_an_endpoint_on_zerogpu_declares_the_function_without_which_the_space_is
 Assistant(endpoint="http://127.0.0.1:9/v1", model="named").model
 from spaces.zero.decorator import decorated_cache
 assert decorated_cache"""
-    subprocess.run([sys.executable, "-c", program], env={**os.environ, "SPACES_ZERO_GPU": "true", "SPACES_ZERO_DEVICE_API_URL": "http://127.0.0.1:9"}, check=True)
+    subprocess.run(
+        [sys.executable, "-c", program],
+        env={**os.environ, "SPACES_ZERO_GPU": "true", "SPACES_ZERO_DEVICE_API_URL": "http://127.0.0.1:9"},
+        check=True,
+    )
 
 
 def test_a_sentence_from_the_worker_reaches_the_user(gpu_calls):

@@ -3,10 +3,10 @@ import io
 import pytest
 from PIL import Image
 
+from benchmarks.documents import typeset_pdf
 from benchmarks.drawing import draw_label
 from rosa_core import Assistant, RosaError
 from rosa_core.photo.opening import MAX_PAGES, open_photo
-from tests.documents import typeset_pdf
 from tests.printed import saying
 
 SCANS = [draw_label(["Northern Water"]), draw_label(["Amount due $86.40"], angle=90, size=(1200, 700))]

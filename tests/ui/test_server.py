@@ -19,13 +19,13 @@ import pytest
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 
+from benchmarks.documents import typeset_pdf
 from rosa_core.language.wording import say
 from rosa_core.photo.opening import MAX_PHOTO_BYTES, open_photo
 from rosa_core.reading import page
 from rosa_core.scene import Side
 from rosa_core.ui import limits
 from rosa_core.ui.server import launch
-from tests.documents import typeset_pdf
 
 
 class Caller:

@@ -72,7 +72,7 @@ def test_a_pause_for_breath_does_not_end_the_recording(app, visitor, label, hear
     visitor.photograph(label())
     visitor.start_speaking()
     visitor.hears("You asked")
-    assert words_end < len(open_recording(heard[0][0])) / RATE < words_end + 5
+    assert words_end < len(open_recording(heard[-1][0])) / RATE < words_end + 5
 
 
 def test_a_screen_reader_gets_the_question_and_its_answer_as_one_message(app, visitor, label, heard):

@@ -9,10 +9,10 @@ import pytest
 from PIL import Image, ImageChops
 from playwright.sync_api import expect
 
+from benchmarks.documents import typeset_pdf
 from benchmarks.drawing import draw_label
 from benchmarks.tins import turning, wrapped_label
 from rosa_core.language.wording import say
-from tests.documents import typeset_pdf
 
 EXPIRY = "When does this expire?"
 FRONT, BACK = ("TOMATO SOUP", "Net weight 400 g"), ("Keep cool", "Use by 17 May 2029")

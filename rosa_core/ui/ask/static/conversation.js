@@ -105,7 +105,8 @@ export class Conversation {
     stopSpeaking();
     try {
       const onStart = () => showStatus(words("status.listening"), "listening");
-      const recording = await record({ maxSeconds: this.#limits.recordingSeconds, onStart });
+      const onLull = (sound) => post("rosa_api/hear", sound).catch(() => null);
+      const recording = await record({ maxSeconds: this.#limits.recordingSeconds, onStart, onLull });
       if (!recording) return;
       this.#unheard = recording;
       this.ask();
@@ -194,10 +195,11 @@ export class Conversation {
   }
 
   async #hear(job) {
-    const heard = await post("rosa_api/hear", this.#unheard, { signal: job.signal }).catch((failure) => {
-      if (failure.key?.startsWith("speech.")) this.#unheard = null; // it would fail again
+    const { sound, early } = this.#unheard;
+    const heard = (await early) ?? (await post("rosa_api/hear", sound, { signal: job.signal }).catch((failure) => {
+      if (failure.key?.startsWith("speech.") && !job.signal.aborted) this.#unheard = null; // it would fail again
       throw failure;
-    });
+    }));
     job.signal.throwIfAborted();
     this.#unheard = null;
     const command = commandIn(heard.question);

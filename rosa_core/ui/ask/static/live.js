@@ -11,7 +11,7 @@ import { tone } from "./tones.js";
 import { Failure, words } from "./wording.js";
 
 const FRAME_MS = 250;
-const FRAME_WHILE_SEEKING_MS = 800; // reading needs the cores more
+const FRAME_WHILE_SEEKING_MS = 1500; // reading needs the cores more
 const IDLE_MS = 60_000;
 const BEST_OF = 3;
 const STEADY = 0.03; // of the frame, that the print may move between two frames

@@ -6,6 +6,7 @@ import { Failure } from "./wording.js";
 const DOUBLE_TAP_MS = 400;
 const AFTER_ENDING_MS = 2000; // a press this soon was meant to end it
 const TICK_MS = 50;
+const LULL_MS = 600;
 const PAUSE_MS = 1500; // longer than a breath
 const NO_WORDS_MS = 8000;
 const SYLLABLE_TICKS = 4;
@@ -19,8 +20,11 @@ export const hasJustEnded = () => performance.now() - endedItselfAt < AFTER_ENDI
 export const finishRecording = () => performance.now() - current.startedAt > DOUBLE_TAP_MS && current.end(true);
 export const cancelRecording = () => current?.end(false);
 
-/** Record until the speaker stops or it is finished, and give the sound; or until cancelled, and give null. */
-export async function record({ maxSeconds, onStart }) {
+/**
+ * Record until the speaker stops or it is finished, and give `{ sound, early }`; or until cancelled, and give null.
+ * `onLull` gets the sound so far. What it returns is `early`, if nothing more was said.
+ */
+export async function record({ maxSeconds, onStart, onLull }) {
   const mine = { isOver: false, startedAt: Infinity };
   const ended = new Promise((resolve) => {
     mine.end = (keep) => {
@@ -36,8 +40,14 @@ export async function record({ maxSeconds, onStart }) {
     stream = await openMicrophone();
     if (!mine.isOver) await tone("start"); // first, or the tone would be heard as speech
     const recorder = new MediaRecorder(stream);
-    const sound = new Promise((resolve) => (recorder.ondataavailable = (event) => resolve(event.data)));
-    recorder.onstop = () => mine.end(true); // the microphone was unplugged or taken by a call
+    const pieces = [];
+    let lull = null;
+    recorder.ondataavailable = ({ data }) => {
+      pieces.push(data);
+      if (lull && !mine.isOver) lull.early ??= onLull(new Blob(pieces));
+    };
+    const stopped = new Promise((resolve) => (recorder.onstop = resolve));
+    stopped.then(() => mine.end(true)); // the microphone was unplugged or taken by a call
     recorder.start();
     mine.startedAt = performance.now();
     if (!mine.isOver) onStart();
@@ -45,13 +55,18 @@ export async function record({ maxSeconds, onStart }) {
     meter = listenTo(stream);
     ticker = setInterval(() => {
       levels.push({ at: performance.now() - mine.startedAt, level: meter.decibels() });
-      if (levels.at(-1).at < (maxSeconds - 1) * 1000 && !hasFinished(levels)) return;
+      const now = levels.at(-1).at;
+      const quiet = now - lastSpeechAt(levels); // NaN until there is speech
+      if (!(quiet > LULL_MS)) lull = null;
+      else if (!lull && recorder.state === "recording") (lull = {}), recorder.requestData();
+      if (!(quiet > PAUSE_MS || now > (Number.isNaN(quiet) ? NO_WORDS_MS : (maxSeconds - 1) * 1000))) return;
       endedItselfAt = performance.now();
       mine.end(true);
     }, TICK_MS);
     const keep = await ended;
     recorder.stop();
-    return keep ? await sound : null;
+    await stopped;
+    return keep ? { sound: new Blob(pieces), early: lull?.early } : null;
   } finally {
     mine.end(false);
     clearInterval(ticker);
@@ -63,15 +78,14 @@ export async function record({ maxSeconds, onStart }) {
 }
 
 /** Speech and background are judged afresh from all that was heard, so it does not matter which came first. */
-function hasFinished(levels) {
-  const now = levels.at(-1).at;
+function lastSpeechAt(levels) {
   // A microphone gives exact zeros while it starts, which say nothing of the room.
   const start = Math.max(0, levels.findIndex(({ level }) => level > -Infinity));
   const sorted = levels.slice(start).map(({ level }) => Math.max(level, -120)).sort((one, other) => one - other);
   const [background, speech] = [sorted[Math.floor(sorted.length / 10)], sorted.at(-SYLLABLE_TICKS)];
-  if (!(speech > Math.max(QUIETEST_SPEECH, background + OVER_BACKGROUND))) return now > NO_WORDS_MS;
+  if (!(speech > Math.max(QUIETEST_SPEECH, background + OVER_BACKGROUND))) return NaN;
   const threshold = Math.max(speech - UNDER_SPEECH, background + Math.min(OVER_BACKGROUND, (speech - background) / 2));
-  return now - levels.findLast(({ level }) => level > threshold).at > PAUSE_MS;
+  return levels.findLast(({ level }) => level > threshold).at;
 }
 
 async function openMicrophone() {
