@@ -202,8 +202,7 @@ class Assistant:
         """The most prominent whole statement, or nothing."""
         scene = self._intake.scene_of(photo)
         with self._courtesy.spare_time("read"):
-            statement = naming.headline(scene.front.document)
-        return aloud.quoted([statement] if statement else [])
+            return aloud.quoted(naming.headline(scene.front.document))
 
     def seek(
         self, frames: Sequence[PhotoSource | Side], question: str, *, is_last: bool = False, language: str | None = None

@@ -126,6 +126,10 @@ def _understood(question: str, reply_language: str, meaning: Meaning) -> Asked:
     language = language_of(question, reply_language)
     topics = [Topic(name) for name in names_in("asks") if cues(f"asks.{name}", language).occur_in(question)]
     topic = topics[0] if topics else None
+    if topic in (Topic.DATE, Topic.TOTAL) and all(
+        cues(f"question.{each}", language).occur_in(question) for each in ("when", "due")
+    ):
+        topic = Topic.DUE  # however many words stand between the two
     if topic == Topic.READ:  # it may be asking for one part: "Read me the ingredients"
         is_long = len(question.split()) > _READ_WORDS
         topic = next((each for each in topics[1:] if each not in _WHOLE), Topic.DISPLAY if is_long else topic)

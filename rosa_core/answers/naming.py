@@ -26,7 +26,7 @@ _SHORT = 12  # words of a statement or a name
 _LABEL_WORDS = 14
 _TITLES = 6
 _PROMINENT = 0.3  # of the tallest print
-_TITLE = 0.7
+_TITLE, _SAME_SIZE = 0.7, 0.8
 _SAME_WORD = 0.7  # of its letters
 
 
@@ -108,9 +108,12 @@ def titles(scene: Scene) -> list[str]:
     return [clause(each.text) for each in said if each in whole][:_TITLES]
 
 
-def headline(document: Document) -> Statement | None:
-    """The most prominent whole statement. A dose is left for a question, which checks it."""
-    return next((each for each in _prominent(document) if not is_dosing(each.text)), None)
+def headline(document: Document) -> list[Statement]:
+    """The most prominent whole statement, or a title's few lines. A dose is left for a question, which checks it."""
+    plain = [each for each in _prominent(document) if not is_dosing(each.text)]
+    title = [each for each in plain if each.height >= _SAME_SIZE * plain[0].height and len(each.words) <= 2]
+    chosen = title if plain and plain[0] in title and len(title) <= 3 else plain[:1]
+    return [each for each in document.statements if each in chosen]
 
 
 def _prominent(document: Document) -> list[Statement]:

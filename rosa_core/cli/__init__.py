@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from rosa_core.errors import RosaError
+from rosa_core.language.wording import printable
 from rosa_core.settings import Settings
 
 COMMANDS = ("serve", "ask", "read", "eval", "data", "report", "calibrate", "check")
@@ -32,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         language = Settings.load(language=getattr(arguments, "language", None)).language
         return arguments.run(arguments) or 0
     except RosaError as error:
-        print(error.sentence(language), file=sys.stderr)
+        print(printable(error.sentence(language)), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from rosa_core.cli.memory import loading_for_good
 from rosa_core.cli.options import ANSWERING, add_settings, settings_from
-from rosa_core.cli.output import printable, write_file
 from rosa_core.errors import RosaError
+from rosa_core.language.wording import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,4 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
     # Printed first, so that the text arrives even if speech fails.
     print(json.dumps(answer.as_dict()) if arguments.json else printable(answer.spoken), flush=True)
     if arguments.speak:
-        write_file(arguments.speak, assistant.speak(answer.spoken))
+        try:
+            arguments.speak.write_bytes(assistant.speak(answer.spoken))
+        except OSError as error:
+            raise RosaError("file.cannot_write", path=arguments.speak, reason=error.strerror) from error

@@ -6,10 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rosa_core.cli.options import ANSWERING, add_settings, settings_from
-from rosa_core.cli.output import printable
 from rosa_core.errors import RosaError
 from rosa_core.language.normaliser import normalise
-from rosa_core.language.wording import say
+from rosa_core.language.wording import printable, say
 from rosa_core.paths import ASSETS
 
 if TYPE_CHECKING:

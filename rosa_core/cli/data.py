@@ -1,6 +1,7 @@
 """Download a data set: its annotations, and only the photos that are needed. Run it again to resume."""
 
 import argparse
+import shlex
 
 from rosa_core.cli.options import add_settings, settings_from
 from rosa_core.evaluation.choices import DOWNLOADS
@@ -32,4 +33,8 @@ def run(arguments: argparse.Namespace) -> None:
     dataset = data.open_dataset(arguments.name, settings)
     folder = data.folder_of(arguments.name, settings)
     print(dataset.about.note)
-    print(say("data.ready", settings.language, count=len(dataset.questions), folder=folder, name=arguments.name))
+    given = {"--limit": arguments.limit, "--mirror": arguments.mirror, "--data-folder": arguments.data_folder}
+    command = ["rosa", "eval", arguments.name, *(str(part) for flag in given.items() if flag[1] for part in flag)]
+    print(
+        say("data.ready", settings.language, count=len(dataset.questions), folder=folder, command=shlex.join(command))
+    )

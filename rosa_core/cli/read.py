@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict
 
 from rosa_core.cli.options import add_settings, settings_from
-from rosa_core.cli.output import printable
+from rosa_core.language.wording import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

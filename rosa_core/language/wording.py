@@ -1,5 +1,6 @@
 """Every sentence that a user hears, one catalogue file a language."""
 
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -18,3 +19,8 @@ def say(key: str, language: str = "en", /, **values: object) -> str:
     """The sentence at `section.name`, filled in."""
     section, name = key.split(".")
     return catalogue(language)[section][name].format(**values)
+
+
+def printable(text: str) -> str:
+    """Without control characters or direction overrides: a code, a file or a model must not command a terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text)

@@ -142,3 +142,9 @@ def test_the_total_is_told_from_the_amounts_around_it(lines, certainty, text):
     answer = saying("unanswerable").ask(Printed(*lines), "What is the total?")
     assert answer.certainty == certainty
     assert text in answer.spoken and (not text or answer.text == text)
+
+
+@pytest.mark.parametrize("question", ["When's it due?", "When is the water payment due?", "What day is that due?"])
+def test_when_it_is_due_is_never_answered_with_what_is_due(question):
+    bill = Printed("Amount due $99.35", "", "Please pay by 19 January 2027.")
+    assert saying("Blue").ask(bill, question).text == "19 January 2027"

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.drawing import draw_label
 from rosa_core.cli import main
-from rosa_core.cli.output import printable
+from rosa_core.language.wording import printable
 
 
 @pytest.fixture

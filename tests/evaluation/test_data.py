@@ -99,9 +99,22 @@ def test_a_wrong_file_is_not_kept(download, host, path):
     assert "4 questions are ready" in download("vizwiz").out
 
 
-def test_a_refusal_names_the_file(download, host):
+def test_a_photo_that_the_server_lacks_is_named_and_the_rest_arrive_at_full_size(download, host, tmp_path):
     del host.files[PHOTOS + KEPT[1]]
-    assert f"would not give {KEPT[1]} (status 404)" in download("vizwiz").err
+    large = io.BytesIO()
+    Image.effect_noise((2592, 1936), 40).save(large, "JPEG", quality=95)
+    host.files[PHOTOS + KEPT[0]] = large.getvalue()
+    done = download("vizwiz")
+    assert f"would not give {KEPT[1]} (status 404)" in done.err
+    assert (done.code, "3 questions are ready" in done.out) == (0, True)
+    assert f"Next: rosa eval vizwiz --mirror {host.url} --data-folder {tmp_path}" in done.out
+    assert next(tmp_path.rglob(KEPT[0])).read_bytes() == large.getvalue()
+
+
+@pytest.mark.parametrize("mirror", ["127.0.0.1/data", "http://127.0.0.1:port", "http://127.0.0.1:99999", "http://"])
+def test_a_bad_mirror_is_one_sentence(rosa, tmp_path, mirror):
+    done = rosa("data", "vizwiz", "--mirror", mirror, "--data-folder", tmp_path)
+    assert (done.code, done.err) == (2, "--mirror must be a plain address, such as https://example.org/data.\n")
 
 
 def test_a_folder_reads_the_same_zipped_or_not(download, tmp_path):

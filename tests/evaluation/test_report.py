@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from rosa_core.evaluation import similarity, store
 from rosa_core.evaluation.intervals import Observation, estimate
 from rosa_core.evaluation.report import paper, read_report, write_report
+from rosa_core.evaluation.report.exports import answers_csv, as_markdown
 from rosa_core.evaluation.report.sections import headline
 from rosa_core.evaluation.summary import summarise
 from rosa_core.paths import ASSETS
@@ -90,9 +91,16 @@ def test_a_report_is_scored_afresh_and_has_its_plots(rosa, tmp_path):
 
 
 @pytest.mark.usefixtures("no_plots")
+def test_terminal_escapes_and_direction_overrides_reach_no_export():
+    text = "\x1b[2J\t=1\u202egpj"
+    exported = answers_csv([line(0, answer=text, question=text, image=text, references=[text])]) + as_markdown(text)
+    assert not set(exported) & set("\x1b\t\u202e")
+    assert "' =1" in answers_csv([line(0, answer="\t=1")])
+
+
 def test_formulas_and_markup_stay_text(tmp_path):
     markup = "<img src=x> **bold** [link](page) | `code`\n# heading"
-    formulas = ["=1+1", " +1", "-1+1", "@SUM(A1)", "\t=1"]
+    formulas = ["=1+1", " +1", "-1+1", "@SUM(A1)"]
     lines = [line(n, answer=text, question=text, image=text, references=[text]) for n, text in enumerate(formulas)]
     run = run_of([*lines, line(9, answer=None, scores=None, error=markup)], title=markup)
     write_report(save_run(tmp_path, replace(run, header=replace(run.header, commands=[markup]))))

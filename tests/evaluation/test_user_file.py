@@ -24,6 +24,24 @@ SAVED_AS = {
     "a list by pandas": PLAIN.replace("None|0.50", "\"['None', '0.50']\""),
     "a list in JSON": PLAIN.replace("None|0.50", '"[""None"", 0.50]"'),
     "a column an answer": PLAIN.replace("answers", "answer 1,answer 2").replace("|", ","),
+    **{
+        f"a list as {written}": PLAIN.replace("None|0.50", f'"{written}"')
+        for written in (
+            "['None' '0.50']",
+            "['None'\n '0.50' nan]",
+            "('None', 0.50)",
+            "{'None', '0.50'}",
+            "array(['None', '0.50'], dtype=object)",
+            "[{'answer': 'None'}, {'answer': '0.50'}]",
+        )
+    },
+    **{
+        f"the columns {names}": PLAIN.replace("answers", names).replace("|", ",").replace("007", "007,NaN")
+        for names in ("answer,answer.1", "answer-1,answer-2", "answer,answer", "answers[0],answers[1]")
+    },
+    "an index by pandas": "".join(f"{at or ''},{line}\n" for at, line in enumerate(PLAIN.splitlines())),
+    "Excel's Unicode text": PLAIN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "NaN in JSON": "\n".join(OBJECTS).replace("null", "NaN"),
     "JSONL": "\r\n\r\n".join(OBJECTS),
     "JSON": f"\ufeff[\n{','.join(OBJECTS)}]",
 }
@@ -51,12 +69,32 @@ def test_a_file_gives_the_same_questions_however_it_was_saved(read, form):
 
 
 @pytest.mark.parametrize(
+    ("cell", "answers"),
+    [
+        ("[tomato soup, soup]", ("tomato soup", "soup")),
+        ("[baker's yeast]", ("baker's yeast",)),
+        ("[0.50]", ("0.50",)),
+        ("[1.0 2.50]", ("1.0", "2.50")),
+        ("['1,000' 'a, b']", ("1,000", "a, b")),
+        ("(800) 555-0199", ("(800) 555-0199",)),
+        ("(blank)", ("(blank)",)),
+    ],
+)
+def test_each_answer_in_a_cell_is_kept_as_it_was_written(read, cell, answers):
+    assert read(PLAIN.replace("007", f'"{cell}"')).questions[1].references == answers
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         (PLAIN.replace("007", "1,5"), "line 3 has more cells than the header"),
         ("Title\n" + PLAIN.replace("007", ""), "line 4 has nothing under answers"),
         (PLAIN.replace("Which", '"Which'), "line 2 has a quotation mark out of place"),
         (PLAIN.replace("007", "['a' oops"), "line 3 has a list of answers that cannot be read"),
+        (PLAIN.replace("007", "['a' ... 'z']"), "line 3 has a list of answers that cannot be read"),
+        (PLAIN.replace("007", '"[1,000]"'), "line 3 has a list of answers that cannot be read"),
+        (PLAIN.replace("007", "NaN"), "line 3 has nothing under answers"),
+        (PLAIN.replace("answers", "answers,").replace("007", "007,7"), "line 3 has a cell in a column with no name"),
         (PLAIN.encode("cp1252"), "line 2, is not UTF-8"),
         (PLAIN.replace("question", "prompt"), "no line that names the columns"),
         (PLAIN.replace("a.png", "b.png"), "the first should be photos/b.png"),

@@ -6,6 +6,7 @@ from PIL import Image, ImageFilter
 
 from benchmarks.aiming import Hand, Thing, followed
 from benchmarks.drawing import draw_label, table_top
+from benchmarks.tins import tin, wrapped_label
 from rosa_core import Assistant
 
 LINES = ["Tomato soup", "with basil and cream", "Serves two people", "Net weight 400 g"]
@@ -46,5 +47,6 @@ def test_a_hand_that_follows_the_cues_ends_on_the_whole_print():
     assert [followed(assistant, Hand(thing, Random(seed)), [])[0] for seed in range(6)].count("good") >= 5
 
 
-def test_a_dose_is_no_headline():
+def test_a_headline_is_a_whole_title_and_never_a_dose():
+    assert Assistant().headline(tin(wrapped_label([["#TOMATO", "#SOUP", "400 g"]]), 0)) == "TOMATO. SOUP."
     assert Assistant().headline(draw_label(["Take 2 tablets daily.", "Elm Pharmacy"])) == "Elm Pharmacy."

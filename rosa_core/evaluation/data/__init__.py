@@ -6,6 +6,7 @@ from pathlib import Path
 from rosa_core.errors import RosaError
 from rosa_core.evaluation.choices import NAMED_DATA
 from rosa_core.evaluation.data import ocr_vqa, user_file, vizwiz
+from rosa_core.evaluation.data.download import check_mirror
 from rosa_core.evaluation.data.questions import Dataset
 from rosa_core.paths import ASSETS, DATA
 from rosa_core.settings import Settings
@@ -18,6 +19,8 @@ def folder_of(name: str, settings: Settings) -> Path:
 
 def download(name: str, settings: Settings, *, limit: int | None = None, mirror: str = "") -> None:
     """Fetch what is missing of a named data set. With nothing missing it uses no network."""
+    if mirror:
+        check_mirror(mirror)
     if name == "ocr-vqa":
         ocr_vqa.download(folder_of(name, settings), mirror=mirror)
     elif name in ("vizwiz", "vizwiz-dev"):

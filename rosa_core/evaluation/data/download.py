@@ -19,6 +19,16 @@ def connect() -> httpx.Client:
     return httpx.Client(follow_redirects=True, timeout=30, headers={"Accept-Encoding": "identity"})
 
 
+def check_mirror(mirror: str) -> None:
+    try:
+        url = httpx.URL(mirror)
+        is_plain = url.scheme in ("http", "https") and url.host and 0 < (url.port or 1) < 2**16 and not url.query
+    except httpx.InvalidURL:
+        is_plain = False
+    if not is_plain:
+        raise RosaError("data.mirror")
+
+
 def has_sha256(expected: str) -> Check:
     def check(path: Path) -> bool:
         with path.open("rb") as file:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import sys
 import zipfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,6 +16,7 @@ from rosa_core.errors import RosaError
 from rosa_core.evaluation.data.download import connect, exclusively, fetch, has_sha256
 from rosa_core.evaluation.data.questions import PAPER_DRAW, About, Dataset, File, Question, digest, shuffled
 from rosa_core.evaluation.metrics import UNANSWERABLE
+from rosa_core.language.wording import say
 from rosa_core.paths import ASSETS
 from rosa_core.photo.opening import open_photo
 
@@ -107,12 +109,21 @@ def download_photos(names: Sequence[str], folder: Path, host: str) -> None:
         return
     with exclusively(folder), connect() as client, ThreadPoolExecutor(_PARALLEL_PHOTOS) as pool:
 
-        def fetch_photo(name: str) -> None:
-            url = f"{host}/VizWiz_visualization_img/{name}"
-            fetch(client, url, folder / _image(name), _is_photo, progress=False)
+        def fetch_photo(name: str) -> RosaError | None:
+            """A photo that the server lacks must not hold up the rest. A server that is down stops them all."""
+            try:
+                fetch(
+                    client, f"{host}/VizWiz_visualization_img/{name}", folder / _image(name), _is_photo, progress=False
+                )
+            except RosaError as error:
+                if error.key != "data.damaged" and error.values.get("status") not in (404, 410):
+                    raise
+                return error
+            return None
 
-        for _ in tqdm(pool.map(fetch_photo, names), desc="Photos", total=len(names), unit="photo"):
-            pass
+        outcomes = tqdm(pool.map(fetch_photo, names), desc="Photos", total=len(names), unit="photo")
+        if lacking := list(filter(None, outcomes)):
+            print(say("data.photos_missing", count=len(lacking), reason=lacking[0]), file=sys.stderr)
 
 
 def _walk(path: File) -> Iterator[File]:

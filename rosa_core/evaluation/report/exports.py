@@ -10,6 +10,7 @@ from rosa_core.evaluation.lines import Line
 from rosa_core.evaluation.report.parts import Command, Part, Plot, Table
 from rosa_core.evaluation.report.sections import about, headline, sections
 from rosa_core.evaluation.summary import Summary
+from rosa_core.language.wording import printable
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$@]|:(?=//)|(?<=www)\.")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -71,14 +72,17 @@ def answers_csv(lines: Sequence[Line]) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     file = io.StringIO()
     writer = csv.writer(file)
     writer.writerow(header)
-    writer.writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
-    )
+    writer.writerows([_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return file.getvalue()
+
+
+def _inert(cell: str) -> str:
+    cell = printable(cell)
+    return f"'{cell}" if _FORMULA.match(cell) else cell
