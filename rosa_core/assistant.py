@@ -4,6 +4,7 @@ import copy
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -15,12 +16,11 @@ from rosa_core.answers.answer import Answer
 from rosa_core.answers.asking import Asked, understand
 from rosa_core.answers.calibration import thresholds_for
 from rosa_core.answers.codes import facts_in, in_sentences
-from rosa_core.answers.grounding import has_every_word
+from rosa_core.answers.consulting import AT_LENGTH, Adviser, Turns, consult
 from rosa_core.answers.meaning import Meaning
 from rosa_core.answers.medicine import is_medicine, with_medicine_known
-from rosa_core.answers.sides import Holding, choose
-from rosa_core.decoding import guided, strategies
-from rosa_core.decoding.candidates import Candidate, Model, Prompt, Sampling
+from rosa_core.decoding import strategies
+from rosa_core.decoding.candidates import Candidate, Model, ModelInfo, Prompt, Sampling
 from rosa_core.errors import RosaError
 from rosa_core.intake import Intake, Subject
 from rosa_core.language.wording import say
@@ -31,21 +31,16 @@ from rosa_core.models.embedding import MEANING_MODEL, Embedder
 from rosa_core.paths import WARM_UP_PHOTO
 from rosa_core.photo.opening import PhotoSource, open_photo
 from rosa_core.photo.views import Photo, View
-from rosa_core.scene import Scene, Side
+from rosa_core.scene import Side
 from rosa_core.scheduling import Courtesy, Urgency, WaitingLine, without_new_team
 from rosa_core.settings import Settings
 from rosa_core.speech.listen import Listener
 from rosa_core.speech.recording import AudioSource
 from rosa_core.speech.speak import Speaker
 
-Turns = tuple[tuple[str, str], ...]
-_Generate = Callable[[Side, Sequence[View], Prompt, Sampling], list[Candidate]]
-
 MAX_QUESTION_CHARACTERS = 1000
 _REMEMBERED_TURNS = 4
-_AT_LENGTH = Sampling(count=1, temperature=0, max_tokens=120)
-_NAMING = Prompt("What is this?", "", closing="Give its brand, its name and what kind of thing it is, in a few words.")
-_IN_SENTENCES = "Answer in one or two sentences."
+_UNTIMED = "waiting"  # for the model to load, or in line
 
 
 @dataclass(frozen=True)
@@ -165,8 +160,11 @@ class Assistant:
                 scene = self._intake.scene_of(photo)
             with timings.of("find"):
                 asked = with_medicine_known(asked, [side.document for side in scene.sides])
-            answer = self._answer(asked, scene, earlier, settings, partial(self._generate, timings, urgency), timings)
-        return replace(answer, timings=dict(timings))
+            with timings.of("judge"):
+                is_slow = self._model.info.is_slow if self._model else would_be_slow(self.settings)
+                model = Adviser(is_slow, partial(self._model_info, timings), partial(self._generate, timings, urgency))
+                answer = consult(asked, scene, earlier, settings, model, self._meaning)
+        return replace(answer, timings=timings.by_stage())
 
     def describe(self, photo: Subject, *, language: str | None = None) -> Answer:
         """A few sentences about the upright photo, or the front of several: "Tell me more"."""
@@ -177,8 +175,8 @@ class Assistant:
             with timings.of("find"):
                 side = scene.front
                 asked = with_medicine_known(asked, [each.document for each in scene.sides if each.page in (None, 1)])
-            (candidate,) = self._generate(timings, Urgency.QUESTION, side, [side.upright], prompt, _AT_LENGTH)
-        return replace(reply.long_reply(asked, scene, side, candidate), timings=dict(timings))
+            (candidate,) = self._generate(timings, Urgency.QUESTION, side, [side.upright], prompt, AT_LENGTH)
+        return replace(reply.long_reply(asked, scene, side, candidate), timings=timings.by_stage())
 
     def read(self, photo: Subject, *, language: str | None = None) -> Reading:
         """All the text in reading order. It needs no model, and waits for none."""
@@ -230,50 +228,9 @@ class Assistant:
         question = _checked(question) or say("question.default", language)
         return understand(question, [asked for asked, _ in earlier], language, self._meaning)
 
-    def _answer(
-        self,
-        asked: Asked,
-        scene: Scene,
-        earlier: Turns,
-        settings: Settings,
-        generate_on: _Generate,
-        timings: "_Timings",
-    ) -> Answer:
-        method, side, said = strategies.BY_NAME[settings.strategy], scene.sides[0], list[Holding]()
-        with timings.of("judge"):
-            if not method.keeps_winner and reply.wants_all_read(asked, scene):
-                return reply.from_print(asked, scene, side, aloud.whole_reading(asked, scene))
-            if len(scene.sides) > 1:
-                side, said = choose(asked, scene, reply.holdings(asked, scene, self._meaning))
-
-        is_slow = self._model.info.is_slow if self._model else would_be_slow(self.settings)
-        if is_slow and not method.keeps_winner:
-            with timings.of("judge"):
-                if answer := reply.settled_by_print(asked, scene, side, self._meaning, said):
-                    return answer
-
-        info, sampling, generate = self.model.info, Sampling.of(settings), partial(generate_on, side)
-        thresholds = thresholds_for(info.name, settings.calibration).get(settings.strategy)
-        prompt = Prompt(asked.in_english if info.english_only else asked.text, history=earlier)
-        is_printed = None if asked.is_about_looks else partial(has_every_word, document=side.document)
-        winner, candidates = method.run(side, prompt, sampling, generate, is_printed)
-        if not method.keeps_winner and _wants_sentences(asked, candidates, is_capable=not info.english_only):
-            (candidate,) = generate([side.upright], replace(prompt, instruction="", closing=_IN_SENTENCES), _AT_LENGTH)
-            return reply.long_reply(asked, scene, side, candidate)
-
-        def ask_again(view: View) -> list[Candidate]:
-            return generate([view], replace(prompt, instruction="", closing=guided.BRIEFLY), sampling)
-
-        def ask_name() -> Candidate:
-            view = next((each.view for each in candidates if each.view.crop), winner.view)
-            return generate([view], _NAMING, Sampling(count=1, temperature=0, max_tokens=24))[0]
-
-        in_model = timings["model"]
-        with timings.of("judge"):
-            model = reply.Consultation(winner, candidates, thresholds, method.keeps_winner, ask_again, ask_name)
-            answer = reply.short_reply(asked, scene, side, model, self._meaning, said)
-        timings["judge"] -= timings["model"] - in_model
-        return answer
+    def _model_info(self, timings: "_Timings") -> ModelInfo:
+        with timings.of(_UNTIMED):
+            return self.model.info
 
     @contextmanager
     def _turn(self, side: Side, urgency: Urgency) -> Iterator[Model]:
@@ -295,23 +252,24 @@ class Assistant:
         prompt: Prompt,
         sampling: Sampling,
     ) -> list[Candidate]:
-        with self._turn(side, urgency) as model, timings.of("model"):
+        with timings.of(_UNTIMED), self._turn(side, urgency) as model, timings.of("model"):
             return without_new_team(partial(model.generate, side.photo, views, prompt, sampling))
 
 
-class _Timings(dict[str, float]):
+class _Timings:
+    """Seconds by stage, each without the stages inside it."""
+
+    def __init__(self) -> None:
+        self._seconds: dict[str, float] = defaultdict(float)
+
     @contextmanager
     def of(self, stage: str) -> Iterator[None]:
-        start = time.perf_counter()
+        start, booked = time.perf_counter(), sum(self._seconds.values())
         yield
-        self[stage] = self.get(stage, 0) + time.perf_counter() - start
+        self._seconds[stage] += time.perf_counter() - start - (sum(self._seconds.values()) - booked)
 
-
-def _wants_sentences(asked: Asked, candidates: Sequence[Candidate], is_capable: bool) -> bool:
-    """An open question does, if the model can write them; and so does any whose short answers all ran out of room."""
-    is_open = is_capable and asked.topic is None and asked.says("question.open")
-    ran_on = all(candidate.text and not candidate.finished for candidate in candidates)
-    return reply.is_for_the_model(asked) and (is_open or ran_on)
+    def by_stage(self) -> dict[str, float]:
+        return {stage: seconds for stage, seconds in self._seconds.items() if stage != _UNTIMED}
 
 
 def _codes(sides: Sequence[Side]) -> tuple[str, ...]:

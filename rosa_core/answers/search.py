@@ -76,10 +76,11 @@ def search_figure(asked: Asked, document: Document, pooled: Sequence[Pooled], me
     is_alone = all(each.figure.is_same(fitting[0].figure) or each.statement is fitting[0].statement for each in fitting)
     unnamed_will_do = _will_do_unnamed(asked, is_alone)
     is_translated = asked.language != language_of(document.text, "en")
+    # With nothing to choose between, the model of meaning need not even be loaded.
+    is_plain = len(fitting) == 1 and (fitting[0].fit >= _PARTLY_NAMED or unnamed_will_do)
+    nearness = [0.0] if is_plain else meaning.nearness(asked.text, [each.statement.with_heading for each in fitting])
     matches = []
-    for match, near in zip(
-        fitting, meaning.nearness(asked.text, [each.statement.with_heading for each in fitting]), strict=True
-    ):
+    for match, near in zip(fitting, nearness, strict=True):
         votes = _votes(match.figure, pooled)
         is_meant = near >= _NEAR and (votes >= _VOTED or (is_translated and near >= _SAME))
         in_other_words = is_meant and SOUGHT[asked.topic].is_general

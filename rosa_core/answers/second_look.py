@@ -167,6 +167,8 @@ def _disputes(candidates: Sequence[Candidate], document: Document) -> Iterator[t
 
 def _distance(figure: Figure, rival: Figure) -> int | None:
     """How many characters apart two readings are; None if they cannot be of the same figure."""
+    if figure.unit and len(figure.numbers) == 2 and set(rival.numbers) < set(figure.numbers):
+        return None  # "2 tablets" is one end of "1-2 tablets", and no other reading of it
     ours, theirs = " ".join(figure.numbers), " ".join(rival.numbers)
     distance = Levenshtein.distance(ours, theirs)
     same_unit = bool(rival.unit) and rival.unit == figure.unit and figure.kind != Kind.MONEY

@@ -108,7 +108,7 @@ def _passwords(text: str, numerals: Numerals) -> Iterator[_Said]:
         group = "quoted" if match["quoted"] else "value" if match["colon"] else "first"
         password = text[slice(*match.span(group))]
         # One plain word may as well be the rest of a sentence about a password.
-        is_word = not match["quoted"] and regex.fullmatch(r"\p{L}\p{Ll}*", text[slice(*match.span("first"))])
+        is_word = not match["quoted"] and regex.fullmatch(r"\p{L}\p{Ll}*[?!]?", text[slice(*match.span("first"))])
         is_named = match["colon"] or match["link"] or len(text[: match.start()].split()) < 2
         is_last = match["last"] is not None and match.end(group) == match.end("value")
         if not is_word or (is_named and is_last and not cues("words.not_password").begin(password)):
@@ -229,7 +229,7 @@ def _quantity() -> regex.Pattern[str]:
 def _password() -> regex.Pattern[str]:
     name, link = cues("words.password").pattern, cues("words.before_value").pattern
     return regex.compile(
-        rf"""{name}(?P<link>\ {link}(?=[\s:]))?(?:\s*(?P<colon>[:=])\s*|\s+)
+        rf"""{name}(?:\ \([\p{{L}}\ -]+\))?(?P<link>\ {link}(?=[\s:]))?(?:\s*(?P<colon>[:=])\s*|\s+)
         (?:“(?P<quoted>.+?)”
           | (?P<value>(?P<first>\S+?)(?:(?:\ \S+?){{0,2}}?(?P<last>(?=\.?$|\.\s))|(?=[.,]?\s))))""",
         regex.VERBOSE,

@@ -18,7 +18,9 @@ _SCAN = 0.5  # of the page under one picture
 
 
 def is_pdf(content: bytes) -> bool:
-    return b"%PDF-" in content[:1024]
+    """A little text may stand before the header. A photo's own header is not text."""
+    before, header, _ = content[:1024].partition(b"%PDF-")
+    return bool(header) and b"\0" not in before
 
 
 def count_pages(content: bytes) -> int:

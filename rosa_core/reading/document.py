@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from rosa_core.language.ages import ages_in
 from rosa_core.language.cues import cues
 from rosa_core.language.figures import Figure, figures_in
 from rosa_core.language.words import notions_in, words_in
@@ -54,7 +55,13 @@ class Statement:
         return "".join(self.words)
 
     def is_part_of(self, other: "Statement") -> bool:
-        return bool(self.wording) and self.wording in other.wording and self.wording != other.wording
+        """Whether the other is this with more of it in view, as "2.5 mL" is of "5 mL"."""
+        if not self.wording or self.wording == other.wording or self.wording not in other.wording:
+            return False
+        if self.heading and (self.lead or ages_in(self.heading.text)):
+            return self.heading.wording in "".join(words_in(other.with_heading))
+        # A flawed reading may have run on into a neighbour's scraps, which adds words but lengthens none.
+        return other.is_clear or f" {' '.join(self.words)} " not in f" {' '.join(other.words)} "
 
     @cached_property
     def figures(self) -> tuple[Figure, ...]:

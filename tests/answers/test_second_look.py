@@ -57,3 +57,8 @@ def test_the_models_vote_settles_what_the_print_leaves_open():
     assert [
         saying(each).ask(scene, "What is the phone number?").text[-4:] for each in ("0161 496 0142", "0161 496 0777")
     ] == ["0142", "0777"]
+
+
+def test_one_end_of_a_range_does_not_dispute_it():
+    answer = saying("2 tablets").ask(Printed("Take 1-2 tablets every 4-6 hrs."), DOSE)
+    assert (answer.text, answer.certainty) == ("1-2 tablets", "sure")

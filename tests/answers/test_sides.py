@@ -51,6 +51,9 @@ def test_a_warning_on_one_side_comes_before_a_claim_on_another():
 def test_every_sides_dose_is_said_and_the_front_says_that_it_is_a_medicine():
     spoken = asked(DOSE, ["Adults: 10 mL twice a day."], ["Children: 5 mL twice a day."]).spoken
     assert "Side 1: Adults: 10 mL" in spoken and "Side 2: Children: 5 mL" in spoken
+    assert (
+        "Children: 5 mL" in asked(DOSE, ["Adults: 15 mL twice a day."], ["#Children:", "", "5 mL twice a day."]).spoken
+    )
     assert "pharmacist" in asked(EXPIRY, ["Cough syrup"], ["Use by 17 May 2029"]).spoken
 
 

@@ -49,6 +49,8 @@ ENGLISH = {
     "Password sun.": "Password s, u, n.",
     "Wi-Fi key: Be 4. Thanks.": "Wi-Fi key: capital B, e, space, four. Thanks.",
     "I see no password here. Enter your password to go on.": "I see no password here. Enter your password to go on.",
+    "What is the wifi password please?": "What is the wifi password please?",
+    "Password (case sensitive): sun!": "Password (case sensitive): s, u, n, exclamation mark",
     "Take one; then rest.": "Take one, then rest.",
 }
 SPANISH = {

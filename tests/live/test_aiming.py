@@ -48,5 +48,5 @@ def test_a_hand_that_follows_the_cues_ends_on_the_whole_print():
 
 
 def test_a_headline_is_a_whole_title_and_never_a_dose():
-    assert Assistant().headline(tin(wrapped_label([["#TOMATO", "#SOUP", "400 g"]]), 0)) == "TOMATO. SOUP."
+    assert Assistant().headline(tin(wrapped_label([["#TOMATO", "#SOUP", "Made in Kent"]]), 0)) == "TOMATO. SOUP."
     assert Assistant().headline(draw_label(["Take 2 tablets daily.", "Elm Pharmacy"])) == "Elm Pharmacy."

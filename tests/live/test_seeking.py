@@ -33,6 +33,12 @@ def test_a_part_of_a_dose_is_never_taken_for_it():
     assert (spoken.startswith("2.5 mL twice a day. Please"), count) == (True, 5)
 
 
+def test_a_flawed_frame_holds_back_a_part_of_its_number_but_not_a_statement_that_it_ran_into():
+    hidden, part = [*FRONT, "", ("2.5 mL twice a day.", Flaw.HIDDEN)], ["5 mL twice a day."]
+    assert hunt(DOSE, [hidden, part, part, part])[0].startswith("I did not find it")
+    assert hunt(EXPIRY, [[*FRONT, "", ("026 Use by 17 May 2029", Flaw.DOUBTFUL)], USE_BY, USE_BY, FRONT])[1] == 3
+
+
 def test_one_frame_or_a_cut_statement_is_no_answer():
     cut = [("Use by 17 May 2029", Flaw.HIDDEN)]
     spoken, _ = hunt(EXPIRY, [["NATO"], FRONT, cut, cut, USE_BY, FRONT])

@@ -188,6 +188,7 @@ def test_a_long_reading_pauses_at_a_sentence_and_moves_by_paragraph(listener, la
     listener.button("Pause or resume").focus()
     listener.page.evaluate("document.getElementById('more').click()")
     listener.has_focus_on("Speak a question")
+    expect(listener.button("Pause or resume")).to_be_hidden()
 
 
 def test_with_a_screen_reader_a_long_reading_is_announced_and_focused(visitor, label, letter):

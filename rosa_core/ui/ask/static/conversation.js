@@ -3,7 +3,7 @@
 import { fetchAhead, mention, Message, say, sayFirst, stopSpeaking } from "./announcer.js";
 import { hidePicture, retireAnswer, showAnswer, showNote, showPicture, showStatus } from "./display.js";
 import { byId } from "./dom.js";
-import { LiveCamera } from "./live.js";
+import { forCamera, LiveCamera } from "./live.js";
 import { cancelRecording, finishRecording, hasJustEnded, isRecording, record } from "./microphone.js";
 import { learnModelHost } from "./privacy.js";
 import { startProgress } from "./progress.js";
@@ -21,24 +21,20 @@ const SENT_TURNS = 8;
 export class Conversation {
   camera = new LiveCamera(this);
   recital = null; // the last answer or error
-  #limits;
+  limits;
   #strategy;
   #scene = new Scene(0);
   #job = null; // the question in progress; once aborted, nothing that comes of it is shown or said
   #unheard = null; // a recording that has not reached the server
 
   constructor(limits, strategy) {
-    this.#limits = limits;
+    this.limits = limits;
     this.#strategy = strategy;
   }
 
   /** "listening", "framing" (choosing a live frame), "seeking", "working" or null. */
   get activity() {
     return isRecording() ? "listening" : (this.#job?.activity ?? null);
-  }
-
-  get limits() {
-    return this.#limits;
   }
 
   /** How the last photo came: "take", "choose" or "camera". */
@@ -49,12 +45,15 @@ export class Conversation {
   // Photos
 
   photo(file, route, { isLive = false } = {}) {
-    return new Photo(file, route, this.#limits, isLive ? { live: "" } : { strategy: this.#strategy() });
+    return new Photo(file, route, this.limits, isLive ? { live: "" } : { strategy: this.#strategy() });
   }
 
   /** A photo that the user took or chose. It is of a new thing unless it `joins` the last. */
   async receive(photo, { joins = false } = {}) {
-    if (this.activity === "seeking") return this.#scene.add(photo), tone("side");
+    if (this.activity === "seeking") {
+      this.#scene.add(photo);
+      return tone("side");
+    }
     this.#clearAnswer();
     if (!joins) {
       if (this.route || !hasNewQuestion()) setQuestion("");
@@ -106,7 +105,7 @@ export class Conversation {
     try {
       const onStart = () => showStatus(words("status.listening"), "listening");
       const onLull = (sound) => post("rosa_api/hear", sound).catch(() => null);
-      const recording = await record({ maxSeconds: this.#limits.recordingSeconds, onStart, onLull });
+      const recording = await record({ maxSeconds: this.limits.recordingSeconds, onStart, onLull });
       if (!recording) return;
       this.#unheard = recording;
       this.ask();
@@ -151,7 +150,7 @@ export class Conversation {
   }
 
   cameraClosed() {
-    if (!["seeking", "framing"].includes(this.#job?.activity)) return;
+    if (!usesCamera(this.#job)) return;
     this.#abandonJob();
     showStatus("");
   }
@@ -190,20 +189,25 @@ export class Conversation {
       await work(job);
     } catch (failure) {
       if (job.signal.aborted) return;
-      this.fail(job.activity === "seeking" && failure.key === "status.offline" ? new Failure("status.camera_offline") : failure);
+      this.fail(usesCamera(job) ? forCamera(failure) : failure);
     }
   }
 
   async #hear(job) {
     const { sound, early } = this.#unheard;
-    const heard = (await early) ?? (await post("rosa_api/hear", sound, { signal: job.signal }).catch((failure) => {
+    let heard = await early;
+    heard ??= await post("rosa_api/hear", sound, { signal: job.signal }).catch((failure) => {
       if (failure.key?.startsWith("speech.") && !job.signal.aborted) this.#unheard = null; // it would fail again
       throw failure;
-    }));
+    });
     job.signal.throwIfAborted();
     this.#unheard = null;
     const command = commandIn(heard.question);
-    if (command) return this.#abandonJob(), showStatus(""), this[command]();
+    if (command) {
+      this.#abandonJob();
+      showStatus("");
+      return this[command]();
+    }
     setQuestion(heard.question);
     job.subject = takeQuestion();
     const echo = new Message(heard.script);
@@ -335,4 +339,5 @@ export class Conversation {
   }
 }
 
+const usesCamera = (job) => ["seeking", "framing"].includes(job?.activity);
 const isBadPhoto = (failure) => failure.key?.startsWith("photo.");

@@ -133,7 +133,7 @@ export class LiveCamera {
       } catch (failure) {
         // An open question reports its own failures, and a busy server may take the next frame.
         const mustTell = this.#mayAim(view) && !this.#conversation.activity && failure.key !== "server.busy";
-        if (mustTell) this.#conversation.fail(failure.key === "status.offline" ? new Failure("status.camera_offline") : failure);
+        if (mustTell) this.#conversation.fail(forCamera(failure));
       }
       await pause;
     }
@@ -181,6 +181,9 @@ export class LiveCamera {
     this.#conversation.fail(failure);
   }
 }
+
+/** Nothing is kept of a live view, so the usual sentence for a lost server would be untrue. */
+export const forCamera = (failure) => (failure.key === "status.offline" ? new Failure("status.camera_offline") : failure);
 
 function tell(key) {
   showStatus(words(key));

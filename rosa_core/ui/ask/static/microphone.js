@@ -58,7 +58,10 @@ export async function record({ maxSeconds, onStart, onLull }) {
       const now = levels.at(-1).at;
       const quiet = now - lastSpeechAt(levels); // NaN until there is speech
       if (!(quiet > LULL_MS)) lull = null;
-      else if (!lull && recorder.state === "recording") (lull = {}), recorder.requestData();
+      else if (!lull && recorder.state === "recording") {
+        lull = {};
+        recorder.requestData();
+      }
       if (!(quiet > PAUSE_MS || now > (Number.isNaN(quiet) ? NO_WORDS_MS : (maxSeconds - 1) * 1000))) return;
       endedItselfAt = performance.now();
       mine.end(true);

@@ -15,7 +15,10 @@ export function setUpQuestion(setup) {
   // As in an address bar, the first tap selects it all, and a second one or an arrow key starts a correction.
   field.onmousedown = (event) => {
     if (document.activeElement === field) isSpent = false;
-    else if (isSpent) event.preventDefault(), field.focus();
+    else if (isSpent) {
+      event.preventDefault();
+      field.focus();
+    }
   };
   field.onkeydown = (event) => void (isSpent &&= !MOVES.test(event.key));
   field.onbeforeinput = ({ inputType }) => {
