@@ -32,7 +32,7 @@ def aside(asked: Asked, statements: Sequence[Statement]) -> str:
 
 
 def whole_reading(asked: Asked, scene: Scene) -> Finding:
-    """A paragraph to a paragraph for someone who asked to be read to, so that they can move through it."""
+    """Paragraphs stay apart for someone who asked to be read to, so that they can move through them."""
     language, documents = asked.reply_language, scene.documents
     said = [" ".join(map(_sentence, each.splitlines())) for each in paragraphs(scene, language)]
     advice = " ".join(remedies(scene, language))

@@ -97,13 +97,18 @@ def _rank(asked: Asked, holding: Holding) -> tuple[bool, bool, float]:
 
 
 def _worth_saying(asked: Asked, ranked: Sequence[Holding], scene: Scene) -> Iterator[Holding]:
-    said: list[Holding] = []
+    said, withheld = list[Holding](), list[tuple[Holding, Holding]]()
     for holding in ranked:
         if (said and not _adds_to(asked, holding, said)) or holding.is_part_of(scene.sides):
             continue
-        if (holding := holding.checked(asked)).answers:
-            said.append(holding)
-            yield holding
+        if (again := holding.checked(asked)).answers:
+            said.append(again)
+            yield again
+        else:
+            withheld.append((holding, again))
+    # The dose that could not be read may be the very one that was asked for.
+    if said and asked.topic in DOSING:
+        yield from (again for holding, again in withheld if _adds_to(asked, holding, said))
 
 
 def _adds_to(asked: Asked, holding: Holding, said: Sequence[Holding]) -> bool:

@@ -38,9 +38,8 @@ def run(arguments: argparse.Namespace) -> None:
         host = home_address()
     host = host or "127.0.0.1"
     # The port comes first, so that a new code is made only if it can be served.
-    is_private = _check_free(
-        host, port, "serve.code_unchanged" if arguments.new_code else "serve.port_in_use"
-    ).is_loopback
+    if_taken = "serve.code_unchanged" if arguments.new_code else "serve.port_in_use"
+    is_private = _check_free(host, port, if_taken).is_loopback
     if is_lan or not (is_private or arguments.behind_proxy or "SPACE_ID" in os.environ):
         from rosa_core.ui.lan.home import HomeNetwork
 

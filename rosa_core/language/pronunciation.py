@@ -95,6 +95,9 @@ def _plain(gap: str, follows_figure: bool, said: _Said | None, numerals: Numeral
     if said and said.kind == "number":
         start = r"(?<=\s|[(:=])" if follows_figure else r"(?<=^|\s|[(:=])"
         gap = regex.sub(rf"{start}[-−–]$", f"{numerals.word('minus')} ", gap)
+        # In "Take.5 mg" the dot may be a decimal point that has lost its space.
+        if regex.search(r"\p{L}\.$", gap) and not cues("words.abbreviation").end(gap):
+            gap = f"{gap[:-1]} {numerals.sign('.')} "
         comparisons = table("comparisons", numerals.language)
         gap = regex.sub(rf"([{''.join(comparisons)}])\s?$", lambda match: f" {comparisons[match[1]]} ", gap)
     if said and said.kind == "date" and (article := numerals.word("article")):
@@ -139,34 +142,38 @@ def _dates_times_and_phones(text: str, numerals: Numerals) -> Iterator[_Said]:
 
 def _quantities(text: str, numerals: Numerals) -> Iterator[_Said]:
     for match in _quantity().finditer(folded(text)):
-        unit = match["currency"] or match["unit"] or ""
-        called = names("currencies" if unit in _currencies() else "units", numerals.language).get(unit)
-        noun = called[1] if called else text[match.end() : match.end() + _NAME_REACH].removeprefix(" ")
-        noun = noun if noun[:1].isalpha() else ""
-        if match["vulgar"] or (match["below"] and not _is_called_a_date(text, match.start())):
-            words, value = _fraction(match, noun, numerals)
-        elif parts := numerals.split(match["number"] or "/", unit not in _WEIGHED_TO_A_THOUSANDTH):
+        unit, number = match["currency"] or match["unit"] or "", match["number"] or ""
+        if number.isdecimal() and not unit and _counts_nothing(match):
+            yield _Said(*match.span(), numerals.one_by_one(number) + (match["th"] or ""))
+            continue
+        called = names("currencies" if unit in _currencies() else "units", numerals.language).get(unit, [])
+        following = regex.match(r" ?(\p{L}*)", text, pos=match.end())
+        noun = called[1] if called else following[1] if following else ""
+        parts = numerals.split(number, unit not in _WEIGHED_TO_A_THOUSANDTH) if number else None
+        if parts:
             value = Fraction(f"{parts[0][-20:]}.{parts[2][:20] or 0}")
-            if len(called or ()) > 2 and len(parts[2]) in (0, 2):
-                words = _money(parts[0], parts[2], called or [], bool(match["minus"]), numerals)
-                yield _Said(*match.span(), words, "number", value, unit)
-                continue
-            is_in_name = text[: match.start()][-1:].isalpha() and len(parts[0]) > 2
-            has_unit = unit or _unit_word().match(folded(text), pos=match.end())
-            if match["number"].isdecimal() and not has_unit and (is_in_name or len(parts[0]) > _LONGEST_COUNT):
-                yield _Said(*match.span(), numerals.one_by_one(parts[0]) + (match["th"] or ""))
-                continue
             words = numerals.ordinal(int(value), match[0]) if match["th"] else numerals.decimal(*parts, noun)
-            value += Fraction(1, 10**21) * bool(parts[2])  # "1.0 grams"
+        elif match["vulgar"] or (match["below"] and not _is_called_a_date(text, match.start())):
+            words, value = _fraction(match, noun, numerals)
         else:  # a list, a version, or a day and a month
             pieces = regex.findall(r"[0-9]+|[.,/]", match["body"])
-            said = (numerals.whole(each) if each.isdecimal() else numerals.sign(each) for each in pieces)
-            words, value = " ".join(said), Fraction(2)
-        is_one = value == 1 or (value < 1 and not match["number"])
-        words = " ".join(
-            filter(None, [match["minus"] and numerals.word("minus"), words, called[not is_one] if called else ""])
+            words = " ".join(numerals.whole(each) if each.isdecimal() else numerals.sign(each) for each in pieces)
+            value = Fraction(pieces[0][-20:])
+        if parts and unit in _currencies() and len(parts[2]) in (0, 2):
+            words = _money(parts[0], parts[2], called, numerals)
+        elif called:
+            is_one = number == "1" or (not number and value < 1)
+            words = f"{words} {called[not is_one]}"
+        yield _Said(
+            *match.span(), f"{numerals.word('minus')} {words}" if match["minus"] else words, "number", value, unit
         )
-        yield _Said(*match.span(), words, "number", value, unit)
+
+
+def _counts_nothing(match: regex.Match[str]) -> bool:
+    """Whether a whole number is a barcode or the like, or the digits of a name such as L2345."""
+    is_in_name = match.string[: match.start()][-1:].isalpha() and len(match["number"]) > 2
+    is_long = len(match["number"]) > _LONGEST_COUNT
+    return (is_in_name or is_long) and not _unit_word().match(match.string, pos=match.end())
 
 
 def _fraction(match: regex.Match[str], noun: str, numerals: Numerals) -> tuple[str, Fraction]:
@@ -176,14 +183,14 @@ def _fraction(match: regex.Match[str], noun: str, numerals: Numerals) -> tuple[s
     return numerals.fraction(whole, above, below, noun), int(whole or 0) + Fraction(int(above), int(below))
 
 
-def _money(whole: str, cents: str, called: list[str], is_negative: bool, numerals: Numerals) -> str:
+def _money(whole: str, cents: str, called: list[str], numerals: Numerals) -> str:
     def counted(digits: str, one: str, many: str) -> str:
         return f"{numerals.whole(digits, many)} {one if digits == '1' else many}"
 
     cents = cents.lstrip("0")
     parts = [counted(whole, *called[:2])] if whole != "0" or not cents else []
     parts += [counted(cents, *called[2:])] if cents else []
-    return f"{numerals.word('minus')} " * is_negative + f" {numerals.word('and_cents')} ".join(parts)
+    return f" {numerals.word('and_cents')} ".join(parts)
 
 
 def _unit_name(unit: str, numerals: Numerals) -> str:
@@ -247,7 +254,7 @@ def _unit_word() -> regex.Pattern[str]:
 def _named_code() -> regex.Pattern[str]:
     link = rf"(?:[\s:#.]*{cues('words.before_value').pattern})*[\s:#.]*"
     code = r"(?>\+?\(?\p{L}{0,4}-?[0-9][\p{L}0-9)/-]*(?:\ [0-9]{2,}(?![.,:/][0-9])(?:-[0-9]+)*\b)*)"
-    is_quantity = rf"[0-9]+{_unit_word().pattern}"
+    is_quantity = rf"[0-9][0-9/-]*{_unit_word().pattern}"
     return regex.compile(
         rf"{cues('words.identifier').pattern}{link}(?!{is_quantity})(?P<code>{code})(?<=[\p{{L}}0-9])(?![.,:][0-9])"
     )

@@ -61,6 +61,12 @@ def test_a_side_that_holds_it_in_part_is_not_called_empty():
     assert asked(DOSE, [("Give 5 mL twice a d", Flaw.CUT)], FRONT).spoken.startswith("I will not guess")
 
 
+def test_another_dose_that_could_not_be_read_is_not_passed_over():
+    answer = asked(DOSE, [("Children: give 5 mL twice a d", Flaw.CUT)], ["Give 20 mL at night."])
+    assert "Side 2: Give 20 mL at night. Side 1: I will not guess" in answer.spoken
+    assert (answer.certainty, "5 mL" in answer.spoken) == ("unsure", False)
+
+
 def test_what_it_is_comes_from_the_largest_print_and_a_sender_from_the_first_page():
     assert asked("What is this?", ["Keep in a cool place"], FRONT, guess="Tomato soup").side == 1
     assert (

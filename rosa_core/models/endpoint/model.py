@@ -22,8 +22,8 @@ from rosa_core.settings import Settings
 _OPENAI_MODEL = "gpt-4o-mini"
 _MAX_PIXELS = 1_300_000
 _UNLIKELY = -9999.0  # OpenAI's own mark for a token that it does not score
-# Fields that an answer can do without, dropped if the server names one in a refusal.
 _THINKING = ("reasoning_effort", "chat_template_kwargs")
+# Fields that an answer can do without, dropped if the server names one in a refusal.
 _OPTIONAL = (*_THINKING, "logprobs", "top_k", "min_p", "seed", "temperature", "top_p")
 _THOUGHT = re.compile(r"^\s*<think>.*?(?:</think>|$)", re.DOTALL)
 # The server's tokenizer is unknown, so whatever opens like <image>, <|im_end|> or [INST] is broken with a space.

@@ -149,10 +149,8 @@ class PageRoutes:
         wanted = _parsed(_SeekRequest, body)
         frames = [self._held.scene(name).sides[0] for name in wanted.photos]
         search = self._assistant.seek(frames, wanted.question, is_last=wanted.is_last, language=language)
-        kept, answer = (
-            [wanted.photos[place] for place in search.kept],
-            search.answer and with_script(search.answer, language),
-        )
+        kept = [wanted.photos[place] for place in search.kept]
+        answer = search.answer and with_script(search.answer, language)
         return JSONResponse({"kept": kept, "is_over": search.is_over, "is_near": search.is_near, "answer": answer})
 
     def _hear(self, _request: Request, recording: bytes, language: str) -> Response:
