@@ -9,6 +9,7 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import urlsplit
@@ -124,6 +125,7 @@ def test_a_photo_is_prepared_on_arrival_until_it_is_dropped(app, caller, label, 
         go_on.wait(60)
 
     monkeypatch.setattr(app.model, "prepare", prepare)
+    monkeypatch.setattr(app.model, "info", replace(app.model.info, is_slow=True))  # so it takes a view at a time
     old, new = label("OLD"), label("NEW")
     name = caller.http.post("rosa_api/photos?strategy=rosa", content=old).json()["photo"]
     assert started.wait(60)

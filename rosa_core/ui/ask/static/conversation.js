@@ -104,7 +104,7 @@ export class Conversation {
     stopSpeaking();
     try {
       const onStart = () => showStatus(words("status.listening"), "listening");
-      const onLull = (sound) => post("rosa_api/hear", sound).catch(() => null);
+      const onLull = (sound) => post("rosa_api/hear", sound).catch((failure) => failure);
       const recording = await record({ maxSeconds: this.limits.recordingSeconds, onStart, onLull });
       if (!recording) return;
       this.#unheard = recording;
@@ -195,11 +195,15 @@ export class Conversation {
 
   async #hear(job) {
     const { sound, early } = this.#unheard;
+    this.#unheard.early = null; // a second try sends the sound again
     let heard = await early;
-    heard ??= await post("rosa_api/hear", sound, { signal: job.signal }).catch((failure) => {
-      if (failure.key?.startsWith("speech.") && !job.signal.aborted) this.#unheard = null; // it would fail again
-      throw failure;
-    });
+    if (heard?.key === "status.offline") throw heard; // or a frozen server would be waited for twice
+    if (!heard || heard instanceof Failure) {
+      heard = await post("rosa_api/hear", sound, { signal: job.signal }).catch((failure) => {
+        if (failure.key?.startsWith("speech.") && !job.signal.aborted) this.#unheard = null; // it would fail again
+        throw failure;
+      });
+    }
     job.signal.throwIfAborted();
     this.#unheard = null;
     const command = commandIn(heard.question);
