@@ -15,16 +15,16 @@ from benchmarks.tables import table
 from rosa_core.decoding.candidates import Candidate
 from rosa_core.decoding.selection import most_likely, pool
 from rosa_core.evaluation.intervals import Observation, estimate
-from rosa_core.evaluation.lines import Line
 from rosa_core.evaluation.metrics import vqa_accuracy
 from rosa_core.evaluation.risk import by_certainty
 from rosa_core.evaluation.scoring import rescored_run
+from rosa_core.evaluation.store import AnswerLine
 from rosa_core.photo.views import View, nearest_step
 
-Lines = dict[str, Line]  # one question's, by strategy
+Lines = dict[str, AnswerLine]  # one question's, by strategy
 
 
-def candidates(line: Line) -> list[Candidate]:
+def candidates(line: AnswerLine) -> list[Candidate]:
     stored: list[Any] = line.candidates
     return [
         Candidate(
@@ -34,7 +34,7 @@ def candidates(line: Line) -> list[Candidate]:
     ]
 
 
-def pooled(line: Line, keep: Callable[[View], bool] = lambda view: True) -> str:
+def pooled(line: AnswerLine, keep: Callable[[View], bool] = lambda view: True) -> str:
     """The pooled answer of the views that are kept, or of all where the line has no such view."""
     answers = pool([each for each in candidates(line) if keep(each.view)] or candidates(line))
     return answers[0].answer if answers else ""

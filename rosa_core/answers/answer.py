@@ -1,7 +1,7 @@
 """What the user gets."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -84,12 +84,9 @@ class Answer:
             "outlines": [[[round(x), round(y)] for x, y in outline] for outline in self.outlines],
             "side": self.side,
             "question": self.question,
-            **asdict(self.view),
+            **self.view.as_dict(),
             "certainty": self.certainty.value,
             "advice": self.advice,
-            "candidates": [
-                {"text": each.text, **asdict(each.view), "score": each.score, "finished": each.finished}
-                for each in self.candidates
-            ],
+            "candidates": [each.as_dict() for each in self.candidates],
             "seconds": round(self.seconds, 3),
         }

@@ -4,10 +4,10 @@ import argparse
 import json
 from pathlib import Path
 
-from rosa_core.cli.memory import loading_for_good
 from rosa_core.cli.options import ANSWERING, add_settings, settings_from
 from rosa_core.errors import RosaError
 from rosa_core.language.wording import printable
+from rosa_core.memory import loading_for_good
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,9 +12,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from rosa_core.evaluation.files import write_whole
     from rosa_core.evaluation.fitting import calibrate
     from rosa_core.evaluation.store import read_run
+    from rosa_core.files import write_whole
 
     calibration = calibrate([read_run(folder) for folder in arguments.folders])
     path = arguments.out or arguments.folders[0] / "calibration.json"

@@ -1,23 +1,21 @@
 """Test this set-up: device, fast path, sample photos, voice and memory."""
 
 import argparse
-import json
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rosa_core.cli.options import ANSWERING, add_settings, settings_from
 from rosa_core.errors import RosaError
 from rosa_core.language.normaliser import normalise
 from rosa_core.language.wording import printable, say
-from rosa_core.paths import ASSETS
 
 if TYPE_CHECKING:
     from rosa_core.assistant import Assistant
+    from rosa_core.evaluation.data.questions import Question
 
-Samples = Sequence[dict[str, Any]]
+Samples = Sequence["Question"]
 Finding = tuple[bool, dict[str, object]]  # whether all is well, and the values for the check's sentence
 
-_SAMPLES = ASSETS / "samples"
 _MAX_GAP = 0.15  # in log-probability: several times what rounding gives, and far below what a fault does
 _MIN_FREE_BYTES = 0.5e9
 
@@ -28,9 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from rosa_core.assistant import Assistant
+    from rosa_core.evaluation import data
 
-    lines = (_SAMPLES / "samples.jsonl").read_text(encoding="utf-8").splitlines()
-    return check(Assistant(settings_from(arguments)), [json.loads(line) for line in lines])
+    return check(Assistant(settings_from(arguments)), data.samples().questions)
 
 
 def check(assistant: "Assistant", samples: Samples) -> int:
@@ -60,8 +58,8 @@ def check(assistant: "Assistant", samples: Samples) -> int:
 def _samples(assistant: "Assistant", samples: Samples) -> Finding:
     from rosa_core.evaluation.metrics import supported
 
-    answers = [assistant.ask(_SAMPLES / sample["image"], sample["question"]) for sample in samples]
-    right = round(sum(supported(one.text, sample["answers"]) for one, sample in zip(answers, samples, strict=True)))
+    answers = [assistant.ask(sample.photo(), sample.text) for sample in samples]
+    right = round(sum(supported(one.text, sample.references) for one, sample in zip(answers, samples, strict=True)))
     seconds = sum(answer.seconds for answer in answers) / len(answers)
     return 2 * right >= len(samples), {"right": right, "count": len(samples), "seconds": seconds}
 
@@ -85,14 +83,13 @@ def _fast_path(assistant: "Assistant", samples: Samples) -> Finding:
     from rosa_core.models.local.comparison import logprob_pairs, mean_gap
     from rosa_core.models.local.loading import as_published
     from rosa_core.models.local.model import LocalModel
-    from rosa_core.photo.opening import open_photo
     from rosa_core.photo.views import View
 
     ours = assistant.model
     assert isinstance(ours, LocalModel)
     stock, pairs = as_published(ours, assistant.settings), []
     for sample in samples[:2]:
-        upright = -sample["angle"] % 360
-        views = [View(upright), View((upright + 90) % 360)]
-        pairs += logprob_pairs(ours, stock, open_photo(_SAMPLES / sample["image"]), views, Prompt(sample["question"]))
+        (side,) = assistant.sides_of(sample.photo())
+        views = [side.upright, View((side.upright.angle + 90) % 360)]
+        pairs += logprob_pairs(ours, stock, side.photo, views, Prompt(sample.text))
     return mean_gap(pairs) <= _MAX_GAP, {"gap": mean_gap(pairs), "limit": _MAX_GAP}

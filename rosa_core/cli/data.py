@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_download_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--limit", type=count, metavar="N", help="only the first N questions")
+    parser.add_argument("--limit", type=count, metavar="N", help="stop after N questions")
     parser.add_argument("--mirror", default="", metavar="URL", help="download from a server with the same layout")
 
 

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     settings = settings_from(arguments)
     if arguments.pack:
-        from rosa_core.evaluation.packing import pack
+        from rosa_core.evaluation.report.packing import pack
 
         pack(arguments.folder, arguments.pack, settings.calibration)
     else:

@@ -8,10 +8,10 @@ import socket
 import sys
 from typing import Any
 
-from rosa_core.cli.memory import loading_for_good, share_heaps
 from rosa_core.cli.options import add_settings, settings_from
 from rosa_core.errors import RosaError
 from rosa_core.language.wording import say
+from rosa_core.memory import loading_for_good, tune_allocator
 from rosa_core.settings import Settings, is_zerogpu
 
 _EVERYWHERE = ("", "0.0.0.0", "::")
@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
         if not is_private and "SPACE_ID" not in os.environ:
             welcome += "\n" + say("serve.unguarded", settings.language)
 
-    share_heaps()
+    tune_allocator()
     page = _start(settings, server_name=_in_url(host), server_port=port, **options)
     print(welcome, flush=True)
     page.block_thread()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from rosa_core.photo.views import Photo, View
+from rosa_core.photo.views import Photo, View, ViewRecord
 from rosa_core.settings import Settings
 
 SHORT_ANSWER = "Answer the question using a single word or phrase."
@@ -55,6 +55,12 @@ class Sampling:
         return int.from_bytes(digest[:4]) >> 1
 
 
+class CandidateRecord(ViewRecord):
+    text: str
+    score: float | None
+    finished: bool
+
+
 @dataclass(frozen=True)
 class Candidate:
     """One sampled answer. `logprobs` are from the raw logits, stop token included, or None if the model hides them."""
@@ -68,6 +74,11 @@ class Candidate:
     def score(self) -> float | None:
         """The sequence log-likelihood."""
         return None if self.logprobs is None else sum(self.logprobs)
+
+    def as_dict(self) -> CandidateRecord:
+        """As JSON has it, in an answer and in a run."""
+        score = None if self.score is None else round(self.score, 6)
+        return CandidateRecord(text=self.text, score=score, finished=self.finished, **self.view.as_dict())
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,7 @@ from rosa_core.answers.answer import Certainty, Evidence
 from rosa_core.answers.calibration import Calibration
 from rosa_core.answers.certainty import Thresholds, features, may_be_sure
 from rosa_core.errors import RosaError
-from rosa_core.evaluation.lines import Line
-from rosa_core.evaluation.store import Run
+from rosa_core.evaluation.store import AnswerLine, Run
 
 LEAST_QUESTIONS = 40
 SURE_SUPPORTED = 0.9  # on the rows that are fitted
@@ -36,7 +35,7 @@ def calibrate(runs: Sequence[Run]) -> Calibration:
     return Calibration(model, fitted)
 
 
-def fit(lines: Sequence[Line]) -> Thresholds:
+def fit(lines: Sequence[AnswerLine]) -> Thresholds:
     """Score the evidence by logistic regression, then cut the scores."""
     evidence = [Evidence(**line.evidence) for line in lines]
     is_open = np.array([each.verdict is None for each in evidence])  # the rest were settled by the print

@@ -7,18 +7,18 @@ from typing import Any
 
 from rosa_core.answers.answer import Certainty
 from rosa_core.evaluation.intervals import DECIMALS
-from rosa_core.evaluation.lines import Line
+from rosa_core.evaluation.store import AnswerLine
 
 CERTAINTIES = tuple(map(str, Certainty))  # the most trusted first
 _CURVE_STEP = 1  # in points of coverage
 
 
-def mean_percent(lines: Sequence[Line], metric: str) -> float | None:
+def mean_percent(lines: Sequence[AnswerLine], metric: str) -> float | None:
     values = [value for line in lines if (value := line.score(metric)) is not None]
     return round(100 * fmean(values), DECIMALS) if values else None
 
 
-def by_certainty(lines: Sequence[Line]) -> dict[str, Any]:
+def by_certainty(lines: Sequence[AnswerLine]) -> dict[str, Any]:
     """Unanswerable questions are counted apart, since there the right thing is not to answer."""
     return {
         "answerable": _shares([line for line in lines if not line.score("unanswerable")]),
@@ -26,13 +26,13 @@ def by_certainty(lines: Sequence[Line]) -> dict[str, Any]:
     }
 
 
-def risk_curve(lines: Sequence[Line]) -> list[tuple[float, float]]:
+def risk_curve(lines: Sequence[AnswerLine]) -> list[tuple[float, float]]:
     """(coverage, risk) in percent, taking in answerable questions from the most trusted down.
 
     Risk is the share of the answers taken that no reference supports. Every change of certainty is a point.
     """
 
-    def distrust(line: Line) -> tuple[int, float]:
+    def distrust(line: AnswerLine) -> tuple[int, float]:
         return CERTAINTIES.index(line.certainty), -(line.evidence.get("probability") or 0)
 
     ranked = sorted((line for line in lines if not line.score("unanswerable")), key=distrust)
@@ -46,7 +46,7 @@ def risk_curve(lines: Sequence[Line]) -> list[tuple[float, float]]:
     return list(points.values())
 
 
-def _shares(lines: Sequence[Line]) -> dict[str, Any] | None:
+def _shares(lines: Sequence[AnswerLine]) -> dict[str, Any] | None:
     if not lines:
         return None
     groups = {certainty: [line for line in lines if line.certainty == certainty] for certainty in CERTAINTIES}

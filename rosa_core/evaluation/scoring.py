@@ -1,5 +1,6 @@
 """Scoring a run's lines against the references that they carry."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,12 +8,17 @@ from pathlib import Path
 from rosa_core.answers.answer import Evidence
 from rosa_core.answers.calibration import thresholds_for
 from rosa_core.answers.certainty import Thresholds, judge
-from rosa_core.evaluation import metrics, similarity
-from rosa_core.evaluation.lines import Line, Scores
-from rosa_core.evaluation.provenance import fingerprint
-from rosa_core.evaluation.store import Run, read_run
+from rosa_core.evaluation import metrics
+from rosa_core.evaluation.plan import fingerprint
+from rosa_core.evaluation.store import AnswerLine, Run, Scores, read_run
+from rosa_core.language.wording import say
+from rosa_core.models.embedding import Embedder
 
 Pair = tuple[str, tuple[str, ...]]  # an answer and its references
+
+EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+
+embed = Embedder(EMBEDDING_MODEL, lambda: logging.getLogger(__name__).warning(say("run.no_sas", model=EMBEDDING_MODEL)))
 
 
 def rescored_run(folder: Path, calibration: str = "") -> Run:
@@ -23,7 +29,7 @@ def rescored_run(folder: Path, calibration: str = "") -> Run:
     return replace(run, lines=scored(run.lines))
 
 
-def scored(lines: Sequence[Line]) -> list[Line]:
+def scored(lines: Sequence[AnswerLine]) -> list[AnswerLine]:
     """The lines with fresh scores. A failed line gets none, and a packed one keeps those that it has."""
     pairs = [
         (line.answer, tuple(line.references)) if line.answer is not None and line.references else None for line in lines
@@ -32,7 +38,7 @@ def scored(lines: Sequence[Line]) -> list[Line]:
     return [_with_scores(line, scores[pair]) if pair else line for line, pair in zip(lines, pairs, strict=True)]
 
 
-def _with_scores(line: Line, scores: Scores) -> Line:
+def _with_scores(line: AnswerLine, scores: Scores) -> AnswerLine:
     if line.spoken is not None:
         scores = {**scores, "heard": metrics.heard(line.spoken, line.references or ())}
     return replace(line, scores=scores)
@@ -61,10 +67,10 @@ def _scores(pairs: Sequence[Pair]) -> dict[Pair, Scores]:
 
 
 def _similarities(pairs: Sequence[Pair]) -> list[float | None]:
-    """SAS is against the same reference as EM: the most frequent, or the nearest of those tied for it."""
+    """SAS: the cosine between the embeddings of the answer and of the commonest reference, the nearest in a tie."""
     compared = [(metrics.normalise(answer), metrics.commonest(references)) for answer, references in pairs]
     texts = sorted({text for answer, references in compared for text in (answer, *references)})
-    vectors = similarity.embed(texts) if texts else None
+    vectors = embed(texts) if texts else None
     if vectors is None:
         return [None] * len(pairs)
     vector = dict(zip(texts, vectors, strict=True))

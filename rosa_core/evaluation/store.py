@@ -5,22 +5,73 @@ import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO, NotRequired, TypedDict, TypeVar
 
 from filelock import FileLock
 
+from rosa_core.decoding.candidates import CandidateRecord
 from rosa_core.errors import RosaError
 from rosa_core.evaluation.data.questions import About
-from rosa_core.evaluation.files import write_whole, writing
-from rosa_core.evaluation.lines import Key, Line
 from rosa_core.evaluation.subsets import Labels
+from rosa_core.files import write_whole, writing
+from rosa_core.photo.views import ViewRecord
 
 FORMAT_VERSION = 1
 HEADER, LABELS, ANSWERS = "run.json", "labels.jsonl", "answers.jsonl"
 
 T = TypeVar("T")
+Key = tuple[str, str, int | None, str, int]  # question, subset, turn, strategy and seed
+
+
+class Scores(TypedDict):
+    """Each from 0 to 1."""
+
+    em: float
+    acc: float | None  # None with too few references
+    sas: float | None  # None if the embedding model could not be had
+    heard: NotRequired[float | None]  # None if the references agree on no answer
+    supported: float
+    unanswerable: bool  # most references say so
+
+
+@dataclass(frozen=True)
+class AnswerLine:
+    """A line of answers.jsonl: one question, in one subset, by one strategy. With an `error` it has no answer."""
+
+    id: str
+    image: str
+    subset: str
+    strategy: str
+    seed: int
+    turn: int | None  # applied to the photo before asking; None if the photo could not be opened
+    direction: int | None = None  # the view angle that makes the turned photo's text upright
+    question: str | None = None  # a packed run leaves out the question and the references
+    references: list[str] | None = None
+    answer: str | None = None
+    spoken: str | None = None  # a run of 0.1.0 has none
+    certainty: str | None = None
+    seconds: float = 0.0
+    view: ViewRecord | None = None
+    evidence: dict[str, Any] = field(default_factory=dict)
+    scores: Scores | None = None
+    error: str | None = None
+    candidates: list[CandidateRecord] = field(default_factory=list)
+
+    @property
+    def key(self) -> Key:
+        return self.id, self.subset, self.turn, self.strategy, self.seed
+
+    def score(self, metric: str) -> Any:
+        return dict(self.scores or {}).get(metric)
+
+    def by_view(self) -> list[tuple[ViewRecord, list[CandidateRecord]]]:
+        groups: dict[str, tuple[ViewRecord, list[CandidateRecord]]] = {}
+        for candidate in self.candidates:
+            view = ViewRecord(angle=candidate["angle"], crop=candidate["crop"])
+            groups.setdefault(str(view), (view, []))[1].append(candidate)
+        return list(groups.values())
 
 
 @dataclass(frozen=True)
@@ -38,7 +89,7 @@ class Header:
 class Run:
     header: Header
     labels: dict[str, Labels]  # by question id
-    lines: list[Line]  # in an order that does not depend on how the work was split or resumed
+    lines: list[AnswerLine]  # in an order that does not depend on how the work was split or resumed
 
 
 def read_header(folder: Path) -> Header:
@@ -55,8 +106,8 @@ def read_run(folder: Path) -> Run:
     """Every line as it was stored. An answer takes the place of an earlier failure of the same question."""
     header = read_header(folder)
     labels = {entry.id: entry for entry in _records(folder / LABELS, Labels)}
-    latest: dict[Key, Line] = {}
-    for line in _records(folder / ANSWERS, Line):
+    latest: dict[Key, AnswerLine] = {}
+    for line in _records(folder / ANSWERS, AnswerLine):
         if line.turn is not None or line.id not in labels:
             latest[line.key] = line
     lines = sorted(latest.values(), key=lambda line: (line.image, line.id, str(line.key)))
@@ -85,14 +136,14 @@ def write_header(folder: Path, header: Header) -> None:
     write_whole(folder / HEADER, json.dumps(header.as_json(), indent=1) + "\n")
 
 
-def append(folder: Path, name: str, records: Iterable[Labels | Line]) -> None:
+def append(folder: Path, name: str, records: Iterable[Labels | AnswerLine]) -> None:
     content = encode(records)
     with locked(folder), (folder / name).open("a+b") as file:
         _drop_torn_line(file)
         file.write(content)
 
 
-def encode(records: Iterable[Labels | Line]) -> bytes:
+def encode(records: Iterable[Labels | AnswerLine]) -> bytes:
     return "".join(f"{json.dumps(vars(record))}\n" for record in records).encode()
 
 

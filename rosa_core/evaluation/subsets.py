@@ -1,13 +1,38 @@
 """Which subsets a question belongs to, and how its photo is turned in each."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rosa_core.evaluation.data.questions import digest
-from rosa_core.evaluation.shapes import UNFELT_TURNS
+from rosa_core.language.normaliser import normalise
 from rosa_core.photo.views import angle_between
 
 _UPRIGHT_WITHIN = 45
 NEEDING_TEXT = ("conventional", "random", "oriented")
+
+# The turns that touch cannot rule out. Most printed things are oblong, so that is the guess where no word helps.
+_UNFELT_TURNS = {"symmetric": (90, 180, 270), "long": (180,), "unknown": (180,), "topped": ()}
+
+# A fixed, model-written table of the shapes of things.
+_WORDS = {
+    "symmetric": "capsule coaster coin disc disk k-cup kcup keurig lid cap packet pod sachet tub pizza dial knob cd",
+    "long": (
+        "bar bill box card carton cheque coupon dinner document dollar envelope label letter mail meal note package "
+        "page paper pen receipt tag ticket tube voucher"
+    ),
+    "topped": (
+        "beer book bottle cola coke computer display drink dvd jar jug laptop lotion magazine microwave monitor mug "
+        "oven pepsi phone screen shampoo shirt sign soda spray television thermostat tv window windows wine"
+    ),
+}
+_SHAPE_OF = {
+    form: shape
+    for shape, words in _WORDS.items()
+    for word in map(normalise, words.split())
+    for form in (word, f"{word}s")
+}
 
 
 @dataclass(frozen=True)
@@ -29,4 +54,18 @@ class Labels:
             return ()
         if angle_between(self.direction, 0) > _UPRIGHT_WITHIN:
             return (0,) if subset == "conventional" else ()
-        return {"oriented": (0,), "random": seeded, "conventional": UNFELT_TURNS[self.shape]}[subset]
+        return {"oriented": (0,), "random": seeded, "conventional": _UNFELT_TURNS[self.shape]}[subset]
+
+
+def shape_of(question: str, references: Sequence[str]) -> str:
+    """The shape that the question names, or else the one that the references name most often."""
+    for texts in ([question], references):
+        if votes := Counter(shape for text in texts for shape in _named(text)):
+            return votes.most_common(1)[0][0]
+    return "unknown"
+
+
+def _named(text: str) -> list[str]:
+    words = normalise(text).split()
+    pairs = map(" ".join, pairwise(words))
+    return [_SHAPE_OF[name] for name in (*words, *pairs) if name in _SHAPE_OF]

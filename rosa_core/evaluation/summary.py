@@ -8,16 +8,15 @@ from typing import Any
 
 from rosa_core.evaluation.choices import METRIC_TITLES, STRATEGY_TITLES, SUBSETS
 from rosa_core.evaluation.intervals import Observation, estimate
-from rosa_core.evaluation.lines import Line
 from rosa_core.evaluation.metrics import normalise
 from rosa_core.evaluation.risk import by_certainty, mean_percent, risk_curve
-from rosa_core.evaluation.store import Run
+from rosa_core.evaluation.store import AnswerLine, Run
 from rosa_core.photo.views import nearest_step
 
 DIRECTION_BIN = 30
 
 Summary = dict[str, Any]
-Cells = Mapping[tuple[str, str], Sequence[Line]]  # by subset and strategy
+Cells = Mapping[tuple[str, str], Sequence[AnswerLine]]  # by subset and strategy
 
 
 def summarise(run: Run) -> Summary:
@@ -27,7 +26,7 @@ def summarise(run: Run) -> Summary:
     return {
         **run.header.as_json(),
         "metric": headline_metric(run.lines),
-        "questions": len(run.labels.keys() | {line.id for line in run.lines}),
+        "questions": len({line.id for line in run.lines}),
         "without_text": directions.count(None),
         "shapes": dict(sorted(Counter(labels.shape for labels in run.labels.values()).items())),
         "failures": dict(Counter(line.error for line in run.lines if line.error).most_common()),
@@ -44,12 +43,12 @@ def summarise(run: Run) -> Summary:
     }
 
 
-def headline_metric(lines: Sequence[Line]) -> str:
+def headline_metric(lines: Sequence[AnswerLine]) -> str:
     accuracies = [line.score("acc") for line in lines if line.scores]
     return "acc" if accuracies and None not in accuracies else "em"
 
 
-def _cells(lines: Sequence[Line]) -> Cells:
+def _cells(lines: Sequence[AnswerLine]) -> Cells:
     cells = defaultdict(list)
     for line in lines:
         cells[line.subset, line.strategy].append(line)
@@ -57,7 +56,7 @@ def _cells(lines: Sequence[Line]) -> Cells:
     return {cell: cells[cell] for cell in order if cell in cells}
 
 
-def _result(subset: str, strategy: str, lines: Sequence[Line]) -> dict[str, Any]:
+def _result(subset: str, strategy: str, lines: Sequence[AnswerLine]) -> dict[str, Any]:
     answered = [line for line in lines if line.scores]
     lengths = [len(line.spoken.split()) for line in answered if line.spoken is not None]
     per_seed = Counter(line.seed for line in answered)
@@ -93,10 +92,12 @@ def _oracle(cells: Cells) -> dict[str, Any] | None:
     return _paired(cells.get(("random", "rosa"), ()), cells.get(("oriented", "greedy"), ()), same_turn=False)
 
 
-def _paired(lines: Sequence[Line], baseline: Sequence[Line], *, same_turn: bool = True) -> dict[str, Any] | None:
-    """`lines` less `baseline`, over the questions that both answered."""
+def _paired(
+    lines: Sequence[AnswerLine], baseline: Sequence[AnswerLine], *, same_turn: bool = True
+) -> dict[str, Any] | None:
+    """`lines` minus `baseline`, over the questions that both answered."""
 
-    def key(line: Line) -> tuple[str, int, int | None]:
+    def key(line: AnswerLine) -> tuple[str, int, int | None]:
         return line.id, line.seed, line.turn if same_turn else None
 
     others = {key(line): line for line in baseline}
@@ -128,7 +129,7 @@ def _turn_contributions(cells: Cells) -> dict[str, Any] | None:
     return {"subset": subset, "sets": [{"turns": list(turns), "count": count} for turns, count in ranked]}
 
 
-def _giving_turns(line: Line, upright: int) -> tuple[int, ...]:
+def _giving_turns(line: AnswerLine, upright: int) -> tuple[int, ...]:
     """The views with the final answer among their candidates, as quarter turns from upright text."""
     answer = normalise(line.answer or "")
     angles = {candidate["angle"] for candidate in line.candidates if normalise(candidate["text"]) == answer}

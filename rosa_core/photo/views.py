@@ -4,13 +4,18 @@ import hashlib
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw
 
 _CANVAS_COLOUR = (127, 127, 127)
+
+
+class ViewRecord(TypedDict):
+    angle: int
+    crop: list[int] | None
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,9 @@ class View:
 
     angle: int = 0
     crop: tuple[int, int, int, int] | None = None
+
+    def as_dict(self) -> ViewRecord:
+        return ViewRecord(angle=self.angle, crop=list(self.crop) if self.crop else None)
 
 
 class Typeset(NamedTuple):

@@ -14,6 +14,7 @@ _HEADER = Path(__file__).with_name("header.html")
 HEAD = """
 <link rel="stylesheet" href="rosa_api/site/site.css">
 <link rel="stylesheet" href="rosa_api/page/ask.css">
+<link rel="stylesheet" href="rosa_api/site/evaluation.css">
 <link rel="apple-touch-icon" href="rosa_api/site/icon.png">
 """
 

@@ -121,7 +121,9 @@ def test_without_the_model_of_meaning_it_says_so_and_still_answers(monkeypatch, 
     monkeypatch.setattr("rosa_core.assistant.MEANING_MODEL", str(tmp_path))
     assistant = Assistant().using(Scripted("112.40"))
     asked = "How much do I owe?", "How much money do they want off me?"
-    replies = [assistant.ask(BILL, question).spoken for question in (*asked, "Who sent it?", "What is the small print?")]
+    replies = [
+        assistant.ask(BILL, question).spoken for question in (*asked, "Who sent it?", "What is the small print?")
+    ]
     assert replies[0] == "Amount due $87.29."
     assert capsys.readouterr().err.count("could not be loaded") == 1
 

@@ -1,11 +1,9 @@
-import json
-
 from rosa_core import Assistant, RosaError
 from rosa_core.cli.check import check
-from rosa_core.paths import ASSETS
+from rosa_core.evaluation import data
 from tests.models.local.tiny import save_tiny
 
-SAMPLES = [json.loads((ASSETS / "samples" / "samples.jsonl").read_text(encoding="utf-8").splitlines()[0])]
+SAMPLES = data.samples().questions[:1]
 
 
 def test_the_default_set_up_is_sound(assistant, capsys):

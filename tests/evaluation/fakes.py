@@ -1,5 +1,6 @@
 """A model that needs no weights, small data sets, made-up runs and a download server on loopback."""
 
+import hashlib
 import json
 import re
 import sys
@@ -15,7 +16,7 @@ from rosa_core.cli import main
 from rosa_core.decoding.candidates import Candidate, ModelInfo
 from rosa_core.evaluation import store
 from rosa_core.evaluation.data.questions import About
-from rosa_core.evaluation.lines import Line
+from rosa_core.evaluation.store import AnswerLine
 from rosa_core.evaluation.subsets import Labels
 
 COLOURS = ("red", "green", "blue")
@@ -84,7 +85,7 @@ def line(number=0, *, right=True, **fields):
         "scores": {**dict.fromkeys(("em", "acc", "sas", "supported"), float(right)), "unanswerable": False},
         "candidates": [{"text": answer, "score": -0.5, "finished": True, **view}],
     }
-    return Line(**defaults | fields)
+    return AnswerLine(**defaults | fields)
 
 
 def run_of(lines, **about):
@@ -105,7 +106,19 @@ def file_server(files):
     """Serves `files` by path, with ranges. Paths put in `.cut` are cut off halfway, once."""
 
     class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            """What a model hub tells of a file."""
+            if self.path not in files:
+                return self.send_error(404)
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", "0" * 40)
+            self.send_header("ETag", hashlib.sha256(files[self.path]).hexdigest())
+            self.send_header("Content-Length", str(len(files[self.path])))
+            return self.end_headers()
+
         def do_GET(self):
+            self.path = self.path.partition("?")[0]
+            server.keys.add(self.headers.get("Authorization"))
             start = int(re.sub(r"\D", "", self.headers.get("Range", "0"))) if server.ranges else 0
             server.asked.append((self.path, start))
             if self.path not in files or start >= len(files[self.path]):
@@ -124,7 +137,7 @@ def file_server(files):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url, server.files = f"http://127.0.0.1:{server.server_port}", files
-        server.asked, server.cut, server.ranges = [], set(), True
+        server.asked, server.cut, server.keys, server.ranges = [], set(), set(), True
         threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
         yield server
         server.shutdown()
@@ -132,8 +145,8 @@ def file_server(files):
 
 if __name__ == "__main__":  # `rosa` on the seeded model, for tests that need real processes
     import rosa_core.assistant
-    from rosa_core.evaluation import similarity
+    from rosa_core.evaluation import scoring
 
-    similarity.embed = lambda texts: None  # which spares each process the import of torch
+    scoring.embed = lambda texts: None  # which spares each process the import of torch
     rosa_core.assistant.load_model = lambda settings: SeededModel()
     sys.exit(main())

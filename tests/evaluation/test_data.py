@@ -153,16 +153,21 @@ def test_ocr_vqa_is_a_seeded_draw_from_the_test_split(download, host, tmp_path, 
         }
         for n in range(20)
     ]
-    listing = [{"path": "data/train-00000.parquet", "lfs": {"oid": ""}}]
+    listing = [{"type": "file", "path": "data/train-00000.parquet", "size": 1, "oid": ""}]
     for shard in range(2):
         file, path = io.BytesIO(), f"data/test-0000{shard}.parquet"
         parquet.write_table(pyarrow.Table.from_pylist(covers[shard::2]), file)
         host.files[f"/datasets/{ocr_vqa.REPOSITORY}/resolve/main/{path}"] = file.getvalue()
-        listing.append({"path": path, "lfs": {"oid": hashlib.sha256(file.getvalue()).hexdigest()}})
+        listing.append({"type": "file", "path": path, "size": file.tell(), "oid": ""})
     host.files[f"/api/datasets/{ocr_vqa.REPOSITORY}/tree/main/data"] = json.dumps(listing).encode()
     monkeypatch.setattr(ocr_vqa, "PAPER_DRAW", 5)
 
+    monkeypatch.setenv("HF_TOKEN", "secret")
+    shard = host.files.pop(last := f"/datasets/{ocr_vqa.REPOSITORY}/resolve/main/{path}")
+    assert "cut off or could not start" in download("ocr-vqa").err
+    host.files[last] = shard
     assert "5 questions are ready" in download("ocr-vqa").out
+    assert host.keys == {None}
     dataset = data.open_dataset("ocr-vqa", Settings(data_folder=str(tmp_path)))
     assert dataset.about.upright
     for question in dataset.questions:
@@ -170,7 +175,7 @@ def test_ocr_vqa_is_a_seeded_draw_from_the_test_split(download, host, tmp_path, 
         assert question.references == (f"{'author' if question.text == 'Who?' else 'title'} {number}",)
         assert question.file.read_bytes() == jpeg(number)
     assert set(tmp_path.glob("ocr-vqa/covers/*")) == {question.file for question in dataset.questions}
-    assert not list(tmp_path.glob("ocr-vqa/*.parquet"))
+    assert not list(tmp_path.glob("ocr-vqa/**/*.parquet"))
 
 
 def test_the_papers_filter_keeps_6368_questions(shared):

@@ -10,8 +10,7 @@ from rosa_core.answers.calibration import Calibration, thresholds_for
 from rosa_core.answers.certainty import Thresholds, judge
 from rosa_core.cli import main
 from rosa_core.evaluation.fitting import fit
-from rosa_core.evaluation.lines import Line
-from rosa_core.evaluation.store import read_run
+from rosa_core.evaluation.store import AnswerLine, read_run
 from rosa_core.paths import ASSETS
 
 FOUND = Evidence(
@@ -34,7 +33,7 @@ def lines(is_right, count=400):
     for index in range(count):
         evidence = replace(FOUND, probability=rng.uniform(0.01, 1))
         scores = {"supported": float(is_right(evidence.probability)), "unanswerable": False}
-        yield Line(str(index), "x.jpg", "as-taken", "guided", 0, 0, evidence=asdict(evidence), scores=scores)
+        yield AnswerLine(str(index), "x.jpg", "as-taken", "guided", 0, 0, evidence=asdict(evidence), scores=scores)
 
 
 def test_the_cuts_fall_where_answers_stop_being_right():

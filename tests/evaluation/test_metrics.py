@@ -1,6 +1,6 @@
 import pytest
 
-from rosa_core.evaluation import similarity
+from rosa_core.evaluation import scoring
 from rosa_core.evaluation.metrics import exact_match, is_unanswerable, supported, vqa_accuracy
 from rosa_core.evaluation.scoring import scored
 from tests.evaluation.fakes import line
@@ -62,6 +62,6 @@ def test_heard_needs_every_word_of_an_agreed_answer(spoken, references, heard):
 
 
 def test_without_the_embedding_model_only_similarity_is_left_out(monkeypatch):
-    monkeypatch.setattr(similarity, "embed", lambda texts: None)
+    monkeypatch.setattr(scoring, "embed", lambda texts: None)
     (only,) = scored([line()])
     assert (only.scores["sas"], only.scores["acc"]) == (None, 1)

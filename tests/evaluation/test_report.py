@@ -9,11 +9,11 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from rosa_core.evaluation import similarity, store
+from rosa_core.evaluation import scoring, store
 from rosa_core.evaluation.intervals import Observation, estimate
 from rosa_core.evaluation.report import paper, read_report, write_report
 from rosa_core.evaluation.report.exports import answers_csv, as_markdown
-from rosa_core.evaluation.report.sections import headline
+from rosa_core.evaluation.report.sections import headline, headline_table, sections
 from rosa_core.evaluation.summary import summarise
 from rosa_core.paths import ASSETS
 from tests.evaluation.fakes import line, run_of, save_run
@@ -45,6 +45,26 @@ def test_differences_are_paired_on_the_questions_that_both_answered():
     )
     assert gain["high"] - gain["low"] == pytest.approx(2 * 1.96 * 100 * math.sqrt(0.25 * 0.75 / 200), rel=0.08)
     assert "ROSA scores 25.0 points of Acc above Greedy" in headline(summary)
+
+
+@pytest.mark.parametrize(
+    ("subset", "paper_data", "theirs"), [("random", "vizwiz", "+10.0"), ("turned", "vizwiz", ""), ("random", "", "")]
+)
+def test_the_papers_gain_is_given_only_for_the_same_subset_and_metric(subset, paper_data, theirs):
+    summary = summarise(run_of([replace(each, subset=subset) for each in duel(8)], paper=paper_data))
+    rows = dict(headline_table(summary).rows)
+    assert rows["ROSA's gain over Greedy"].startswith("+25.0")
+    assert rows.get("The paper's gain", "") == theirs
+    assert ("The paper's figure on its random subset is +10.0" in headline(summary)) == bool(theirs)
+
+
+@pytest.mark.parametrize(("right", "finding"), [(True, "Greedy, ROSA and Guided tie at 100.0"), (False, "no strategy")])
+def test_a_tie_is_credited_to_nobody(right, finding):
+    summary = summarise(run_of([line(right=right, strategy=name) for name in ("greedy", "rosa", "guided")]))
+    said = " ".join(as_markdown(part) for section in sections(summary) for part in section.parts)
+    assert f"turned, {finding}" in said
+    assert "Greedy, ROSA and Guided tie for being sure" in said
+    assert "ROSA scores the same Acc as Greedy" in headline(summary)
 
 
 def test_the_oracle_is_greedy_on_the_same_photos_upright():
@@ -113,8 +133,8 @@ def test_formulas_and_markup_stay_text(tmp_path):
 
 @pytest.mark.usefixtures("no_plots")
 def test_rescoring_embeds_each_distinct_text_once(tmp_path, monkeypatch):
-    embedded, embed = [], similarity.embed
-    monkeypatch.setattr(similarity, "embed", lambda texts: embedded.extend(texts) or embed(texts))
+    embedded, embed = [], scoring.embed
+    monkeypatch.setattr(scoring, "embed", lambda texts: embedded.extend(texts) or embed(texts))
     write_report(save_run(tmp_path, run_of(duel(500))))
     assert embedded == ["coffee", "tea"]
 

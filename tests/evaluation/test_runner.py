@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rosa_core import Assistant, RosaError
-from rosa_core.evaluation import runner, sharing, store
+from rosa_core.evaluation import runner, store
 from rosa_core.evaluation.data import open_dataset
 from rosa_core.evaluation.plan import Plan
 from rosa_core.evaluation.runner import Evaluation
@@ -61,12 +61,30 @@ def test_shared_views_give_the_answers_that_a_user_would_get(evaluate, seeded_mo
 
 
 def test_a_cached_view_and_the_finder_are_charged_what_they_first_cost(evaluate, seeded_model, monkeypatch, tmp_path):
-    monkeypatch.setattr(sharing, "perf_counter", lambda: 1000 * len(seeded_model.generated))
-    monkeypatch.setattr(runner, "perf_counter", itertools.count(0, 100).__next__)
+    ticks = itertools.count(0, 100)  # Whatever is timed takes 100 seconds, and each view 1,000 more.
+    monkeypatch.setattr(runner, "perf_counter", lambda: next(ticks) + 1000 * len(seeded_model.generated))
     evaluate(*BOTH, "--limit", 1)
     charged = sorted((line["strategy"], round(line["seconds"], -2)) for line in stored_lines(tmp_path / "run"))
-    assert charged == [("greedy", 1100), ("greedy", 1100), ("rosa", 4100), ("rosa", 4100)]
+    assert charged == [("greedy", 1200), ("greedy", 1200), ("rosa", 4200), ("rosa", 4200)]
     assert len(seeded_model.generated) == 4 + 2
+
+
+@pytest.mark.parametrize("subset", ["random", "oriented"])
+def test_the_limit_counts_questions_that_are_in_the_subset(rosa, seeded_model, no_plots, tmp_path, subset):
+    words = "eval", "samples", "--subset", subset, "--strategy", "greedy", "--limit", 1, "--out", tmp_path
+    assert "on 1 question of" in rosa(*words).out
+    assert [line.image for line in store.read_run(tmp_path).lines] == ["ticket.jpg"]
+    assert rosa(*words).code == 0
+    assert len(seeded_model.generated) == 1
+
+
+def test_a_stopped_run_holds_only_whole_questions(seeded_model, data_file, tmp_path):
+    plan, dataset = Plan(("as-taken",), ("greedy", "rosa"), (0,)), open_dataset(str(data_file), None)
+    assert (
+        len(list(Evaluation(Assistant(), dataset, plan, tmp_path, lambda: len(seeded_model.generated) < 6).work())) == 1
+    )
+    run = store.read_run(tmp_path)
+    assert (len(run.labels), len(run.lines)) == (1, 2)
 
 
 def test_a_run_killed_at_any_byte_resumes_to_the_same_result(evaluate, data_file, tmp_path):
@@ -214,7 +232,7 @@ def test_bad_input_gets_one_sentence_and_leaves_nothing(rosa, monkeypatch, tmp_p
 
 
 def test_two_processes_under_accelerate_give_the_result_of_one(evaluate, data_file, monkeypatch, tmp_path):
-    monkeypatch.setattr("rosa_core.evaluation.similarity.embed", lambda texts: None)
+    monkeypatch.setattr("rosa_core.evaluation.scoring.embed", lambda texts: None)
     evaluate(*BOTH)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

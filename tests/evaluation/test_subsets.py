@@ -3,8 +3,7 @@ from collections import Counter
 import pytest
 
 from rosa_core.evaluation.choices import SUBSETS
-from rosa_core.evaluation.shapes import shape_of
-from rosa_core.evaluation.subsets import Labels
+from rosa_core.evaluation.subsets import Labels, shape_of
 
 
 def subsets_of(direction, shape="long"):

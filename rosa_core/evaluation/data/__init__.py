@@ -1,5 +1,7 @@
 """Where questions come from: a data set's name, a VizWiz folder, or a user's file."""
 
+import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +19,14 @@ def folder_of(name: str, settings: Settings) -> Path:
     return Path(settings.data_folder or DATA).expanduser() / name.removesuffix("-dev")
 
 
+def last_changed(source: str, settings: Settings) -> int:
+    """When a data file was last written, or a file last came to a data folder or left it. The samples never change."""
+    path = folder_of(source, settings) if source in NAMED_DATA else Path(source)
+    with suppress(OSError):
+        return max(Path(each).stat().st_mtime_ns for each in (path, *(folder for folder, _, _ in os.walk(path))))
+    return 0
+
+
 def download(name: str, settings: Settings, *, limit: int | None = None, mirror: str = "") -> None:
     """Fetch what is missing of a named data set. With nothing missing it uses no network."""
     if mirror:
@@ -31,7 +41,7 @@ def open_dataset(source: str, settings: Settings) -> Dataset:
     """What is on this computer of the data. Photos are not opened."""
     match source:
         case "samples":
-            return _samples()
+            return samples()
         case "vizwiz":
             return vizwiz.read(folder_of(source, settings), source)
         case "vizwiz-dev":
@@ -44,7 +54,7 @@ def open_dataset(source: str, settings: Settings) -> Dataset:
     return vizwiz.read(path, str(path)) if path.is_dir() or path.suffix.lower() == ".zip" else user_file.read(path)
 
 
-def _samples() -> Dataset:
+def samples() -> Dataset:
     dataset = user_file.read(ASSETS / "samples" / "samples.jsonl")
     note = "Synthetic labels, drawn by this project: they show the method at work, and are no benchmark."
     return replace(dataset, about=replace(dataset.about, source="samples", title="ROSA's samples", note=note))

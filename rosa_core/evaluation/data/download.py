@@ -9,7 +9,7 @@ from filelock import FileLock
 from tqdm import tqdm
 
 from rosa_core.errors import RosaError
-from rosa_core.evaluation.files import writing
+from rosa_core.files import writing
 
 Check = Callable[[Path], bool]
 

@@ -1,22 +1,24 @@
 """A seeded draw from the test split of OCR-VQA, kept as a data file and its photos."""
 
 import json
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-import httpx
-import huggingface_hub
+from huggingface_hub import HfApi, constants
+from huggingface_hub.errors import HTTPError
 
 from rosa_core.errors import RosaError
 from rosa_core.evaluation.data import user_file
-from rosa_core.evaluation.data.download import connect, exclusively, fetch, has_sha256
+from rosa_core.evaluation.data.download import exclusively
 from rosa_core.evaluation.data.questions import PAPER_DRAW, Dataset, shuffled
-from rosa_core.evaluation.files import write_whole
+from rosa_core.files import write_whole
 
 REPOSITORY = "howard-hou/OCR-VQA"
-_DRAW = "test-draw.jsonl"
+_DRAW, _SHARDS = "test-draw.jsonl", "parquet"
 
 
 def read(folder: Path) -> Dataset:
@@ -33,7 +35,7 @@ def download(folder: Path, *, mirror: str = "") -> None:
     with exclusively(folder):
         if (folder / _DRAW).exists():  # Another process was first.
             return
-        shards = _fetch_shards(folder, mirror.rstrip("/") or huggingface_hub.constants.ENDPOINT)
+        shards = _fetch_shards(folder / _SHARDS, mirror.rstrip("/") or constants.ENDPOINT)
         rows = {
             f"{cover['image_id']}/{number}": {"image": _image(cover), "question": question, "answers": [answer]}
             for cover in _covers(shards, "questions", "answers")
@@ -46,23 +48,23 @@ def download(folder: Path, *, mirror: str = "") -> None:
             if _image(cover) in wanted:
                 write_whole(folder / _image(cover), cover["image"]["bytes"])
         write_whole(folder / _DRAW, "".join(f"{json.dumps(row)}\n" for row in drawn))
-        for shard in shards:
-            shard.unlink()
+        shutil.rmtree(folder / _SHARDS)
 
 
 def _fetch_shards(folder: Path, host: str) -> list[Path]:
-    with connect() as client:
-        try:
-            listing = client.get(f"{host}/api/datasets/{REPOSITORY}/tree/main/data").raise_for_status().json()
-            checksums = {file["path"]: file["lfs"]["oid"] for file in listing if file["path"].startswith("data/test")}
-        except (httpx.HTTPError, ValueError, KeyError) as error:
-            raise RosaError("data.interrupted", host=httpx.URL(host).host, file=REPOSITORY) from error
-        for path, checksum in checksums.items():
-            url = f"{host}/datasets/{REPOSITORY}/resolve/main/{path}"
-            fetch(client, url, folder / Path(path).name, has_sha256(checksum))
-    if not checksums:
+    hub = HfApi(endpoint=host, token=False)  # The data is public, and a mirror must not see the user's token.
+    try:
+        names = [file.path for file in hub.list_repo_tree(REPOSITORY, "data", repo_type="dataset")]
+        shards = [
+            Path(str(hub.hf_hub_download(REPOSITORY, name, repo_type="dataset", local_dir=folder)))
+            for name in names
+            if name.startswith("data/test")
+        ]
+    except (HTTPError, OSError, ValueError) as error:
+        raise RosaError("data.interrupted", host=urlsplit(host).hostname, file=REPOSITORY) from error
+    if not shards:
         raise RosaError("data.empty", file=REPOSITORY)
-    return [folder / Path(path).name for path in checksums]
+    return shards
 
 
 def _covers(shards: Sequence[Path], *columns: str) -> Iterator[Any]:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rosa_core.evaluation import store
-from rosa_core.evaluation.files import write_whole
 from rosa_core.evaluation.report import exports
 from rosa_core.evaluation.report.parts import Plot
 from rosa_core.evaluation.report.sections import sections
 from rosa_core.evaluation.scoring import rescored_run
 from rosa_core.evaluation.summary import Summary, summarise
+from rosa_core.files import write_whole
 
 SUMMARY = "summary.json"
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from rosa_core.evaluation.choices import METRIC_TITLES
-from rosa_core.evaluation.lines import Line
-from rosa_core.evaluation.report.parts import Command, Part, Plot, Table
+from rosa_core.evaluation.report.parts import Command, Glossary, Part, Plot, Table
 from rosa_core.evaluation.report.sections import about, headline, sections
+from rosa_core.evaluation.store import AnswerLine
 from rosa_core.evaluation.summary import Summary
 from rosa_core.language.wording import printable
 
@@ -33,6 +33,8 @@ def as_markdown(part: Part) -> str:
             return "\n".join((f"**{_escaped(part.caption)}**", "", *lines))
         case Plot():
             return f"![{_escaped(part.title)}]({part.name}.svg)\n\n{_escaped(part.description)}"
+        case Glossary():
+            return "\n".join(f"- **{_escaped(name)}**: {_escaped(text)}" for name, text in part.meanings.items())
         case Command():
             return f"    {' '.join(part.text.splitlines())}"
     return _escaped(part)
@@ -48,7 +50,7 @@ def results_csv(summary: Summary) -> str:
     return _csv([*plain, *(f"{metric}_{bound}".removesuffix("_mean") for metric, bound in bounds)], rows)
 
 
-def answers_csv(lines: Sequence[Line]) -> str:
+def answers_csv(lines: Sequence[AnswerLine]) -> str:
     plain = (
         "image",
         "question",

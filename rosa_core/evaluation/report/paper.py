@@ -12,6 +12,14 @@ BEST_MODEL = "Qwen2.5-VL-3B-Instruct"
 _DATA_TITLES = {"vizwiz": "VizWiz-Text", "ocr-vqa": "OCR-VQA"}
 
 
+def gain(data: str, subset: str, metric: str) -> float | None:
+    """ROSA's score minus Greedy's for the paper's best model, if the paper has that subset and metric."""
+    figures = _figures().get(data, {}).get(BEST_MODEL)
+    if not figures or metric not in figures["rosa"].get(subset, ()):
+        return None
+    return figures["rosa"][subset][metric] - figures["greedy"][subset][metric]
+
+
 def best_model_table(data: str) -> Table:
     metric = "acc" if data == "vizwiz" else "em"
     figures, subsets = _figures()[data][BEST_MODEL], PAPER_SUBSETS[data]
@@ -36,7 +44,7 @@ def whole_table(data: str) -> Table:
     ]
     header = ["Model", "Strategy", *(f"{subset} {METRIC_TITLES[metric]}" for subset, metric in columns)]
     caption = f"The paper's figures for all its models on {_DATA_TITLES[data]} (Maina et al., Table 1)"
-    return Table(caption, header, rows, row_headers=2, folded=True)
+    return Table(caption, header, rows, row_headers=2)
 
 
 @cache

@@ -1,6 +1,6 @@
 """What a report is made of. All its strings are plain text, which Markdown and the tab each escape in their own way."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 
@@ -10,12 +10,11 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     row_headers: int = 1  # how many leading cells name a row
-    folded: bool = False  # detail, which the tab shows on request
 
 
 @dataclass(frozen=True)
 class Plot:
-    name: str  # of its file, less ".svg"
+    name: str  # of its file, without ".svg"
     title: str
     description: str  # its text equivalent
 
@@ -25,7 +24,12 @@ class Command:
     text: str
 
 
-Part = str | Table | Plot | Command
+@dataclass(frozen=True)
+class Glossary:
+    meanings: Mapping[str, str]  # a line for each name
+
+
+Part = str | Table | Plot | Command | Glossary
 
 
 @dataclass(frozen=True)

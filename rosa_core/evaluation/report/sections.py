@@ -1,11 +1,11 @@
 """A run's summary as sentences, tables and plots: the one content of report.md and of the tab."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rosa_core.evaluation.choices import METRIC_TITLES, STRATEGY_TITLES
 from rosa_core.evaluation.report import paper
-from rosa_core.evaluation.report.parts import Command, Part, Plot, Section, Table
+from rosa_core.evaluation.report.parts import Command, Glossary, Part, Plot, Section, Table
 from rosa_core.evaluation.risk import CERTAINTIES
 from rosa_core.evaluation.subsets import NEEDING_TEXT
 from rosa_core.evaluation.summary import DIRECTION_BIN, Summary
@@ -18,20 +18,30 @@ _SUBSET_MEANINGS = {
     "random": "upright photos turned by 90, 180 or 270 degrees",
     "oriented": "photos whose text is upright",
 }
-_STRATEGY_MEANINGS = {
-    "greedy": "Greedy answers once from the photo as it is.",
-    "repeat-rot": "RepeatRot samples as often as ROSA, without turning.",
-    "random-rot": "RandomRot samples from the photo and three random angles.",
-    "rosa": "ROSA samples from four quarter turns and keeps the likeliest answer.",
-    "guided": "Guided, this project's default, pools an upright view and a close-up of the text.",
+STRATEGY_MEANINGS = {
+    "greedy": "answers once, from the photo as it is",
+    "repeat-rot": "samples as often as ROSA, without turning the photo",
+    "random-rot": "samples from the photo and three random angles",
+    "rosa": "tries four quarter turns and keeps the likeliest answer",
+    "guided": "finds the print, and looks at it upright and close up",
+}
+_METRIC_MEANINGS = {
+    "Acc": "VQA accuracy. The answer earns about a third of the credit for each person who gave the same one.",
+    "EM": "Exact match. The answer is the one that most people gave.",
+    "SAS": "Semantic answer similarity. How close the answer is in meaning to the one that most people gave.",
+    "Heard": "The sentence that is spoken holds every word of an answer that people agree on.",
 }
 _DUEL = ("rosa", "greedy")
 _CERTAINTY_TITLES = {"sure": "Sure", "unsure": "Unsure", "cannot_tell": "Cannot tell"}
 
 
 def sections(summary: Summary) -> list[Section]:
+    """The first is the point of the run. The tab folds the rest."""
     parts = {
         "Results": _results(summary),
+        "The strategies and subsets": _names(summary),
+        "Every metric, with times": _all_metrics(summary),
+        "The paper's figures": _papers_figures(summary),
         "Differences between strategies": _differences(summary),
         "Coverage against risk": _risk(summary),
         "What each turn contributes": _turns(summary),
@@ -42,18 +52,33 @@ def sections(summary: Summary) -> list[Section]:
 
 
 def headline(summary: Summary) -> str:
-    """What ROSA changes, in one sentence, or nothing if the run does not compare it with Greedy."""
-    gains = {row["subset"]: row for row in summary["differences"] if (row["strategy"], row["baseline"]) == _DUEL}
-    subset = next((name for name in ("turned", "random", "conventional", "as-taken", "oriented") if name in gains), "")
-    if not subset:
+    """What ROSA changes, with what it changed in the paper; or nothing if the run does not compare it with Greedy."""
+    gains, metric = _gains(summary), summary["metric"]
+    subsets = [name for name in ("turned", "random", "conventional", "as-taken", "oriented") if name in gains]
+    if not subsets:
         return ""
-    gain = gains[subset]["estimates"][summary["metric"]]
-    interval = "" if gain["low"] is None else f"95% interval {gain['low']:+.1f} to {gain['high']:+.1f}, "
-    return (
-        f"On {_SUBSET_MEANINGS[subset]}, ROSA scores {abs(gain['mean']):.1f} points of "
-        f"{METRIC_TITLES[summary['metric']]} {'below' if gain['mean'] < 0 else 'above'} Greedy "
+    papers = {name: paper.gain(summary["data"]["paper"], name, metric) for name in subsets}
+    subset = min(subsets, key=lambda name: papers[name] is None or name == "oriented")
+    gain = gains[subset]["estimates"][metric]
+    interval = "" if gain["low"] is None else f"95% interval {gain['low']:+z.1f} to {gain['high']:+z.1f}, "
+    ours = (
+        f"On {_SUBSET_MEANINGS[subset]}, ROSA scores {_compared(gain['mean'], metric)} Greedy "
         f"({interval}n = {gains[subset]['n']:,})."
     )
+    if (theirs := papers[subset]) is None:
+        return ours
+    return f"{ours} The paper's figure on its {subset} subset is {theirs:+.1f}, with {paper.BEST_MODEL}."
+
+
+def _compared(gain: float, metric: str) -> str:
+    if not round(gain, 1):
+        return f"the same {METRIC_TITLES[metric]} as"
+    return f"{abs(gain):.1f} points of {METRIC_TITLES[metric]} {'below' if gain < 0 else 'above'}"
+
+
+def _gains(summary: Summary) -> dict[str, Any]:
+    """Of ROSA over Greedy, by subset."""
+    return {row["subset"]: row for row in summary["differences"] if (row["strategy"], row["baseline"]) == _DUEL}
 
 
 def about(summary: Summary) -> str:
@@ -73,24 +98,54 @@ def headline_table(summary: Summary) -> Table:
         for strategy, title in STRATEGY_TITLES.items()
         if any((subset, strategy) in cells for subset in subsets)
     ]
+    if gains := {subset: row["estimates"][metric] for subset, row in _gains(summary).items()}:
+        rows.append(["ROSA's gain over Greedy", *(_estimate(gains.get(subset), "+") for subset in subsets)])
+        papers = [paper.gain(summary["data"]["paper"], subset, metric) for subset in subsets]
+        if any(gain is not None for gain in papers):
+            rows.append(["The paper's gain", *(_NOTHING if gain is None else f"{gain:+.1f}" for gain in papers)])
     return Table(f"This run: {METRIC_TITLES[metric]} in percent, with 95% intervals", ["Strategy", *subsets], rows)
 
 
 def _results(summary: Summary) -> Iterator[Part]:
-    results, metric, paper_data = summary["results"], summary["metric"], summary["data"]["paper"]
-    if answered := [row for row in results if row["n"]]:
-        best = {row["subset"]: row for row in sorted(answered, key=lambda row: row[metric])}
-        subsets = dict.fromkeys(row["subset"] for row in answered)
-        highest = (f"{name}, {STRATEGY_TITLES[best[name]['strategy']]} at {best[name][metric]:.1f}" for name in subsets)
+    metric = summary["metric"]
+    if answered := [row for row in summary["results"] if row["n"]]:
+        subsets = {row["subset"]: [each for each in answered if each["subset"] == row["subset"]] for row in answered}
+        highest = (f"{name}, {_highest(rows, metric)}" for name, rows in subsets.items())
         yield Plot(
             "results",
             f"Bar chart of {METRIC_TITLES[metric]} by strategy and subset, with 95% intervals",
             f"The highest on each subset: {'; '.join(highest)}.",
         )
     yield headline_table(summary)
-    if paper_data:
-        yield paper.best_model_table(paper_data)
-    yield from _subset_notes(summary)
+    sizes = _sizes(summary)
+    if fewer := [row for row in summary["results"] if row["n"] < sizes[row["subset"]]]:
+        yield f"{_titles(fewer)} answered fewer questions, so compare them under Differences between strategies."
+    yield Glossary(_METRIC_MEANINGS)
+
+
+def _highest(rows: Sequence[Mapping[str, Any]], metric: str) -> str:
+    best = max(round(row[metric], 1) for row in rows)
+    tied = [row for row in rows if round(row[metric], 1) == best]
+    return f"{_titles(tied)} {'tie ' if len(tied) > 1 else ''}at {best:.1f}" if best else "no strategy scores"
+
+
+def _titles(rows: Iterable[Mapping[str, Any]]) -> str:
+    *others, last = dict.fromkeys(STRATEGY_TITLES[row["strategy"]] for row in rows)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _sizes(summary: Summary) -> dict[str, int]:
+    """By subset, the most answers that a strategy gave."""
+    results = summary["results"]
+    return {row["subset"]: max(each["n"] for each in results if each["subset"] == row["subset"]) for row in results}
+
+
+def _papers_figures(summary: Summary) -> Iterator[Part]:
+    if data := summary["data"]["paper"]:
+        yield from (paper.best_model_table(data), paper.whole_table(data))
+
+
+def _all_metrics(summary: Summary) -> Iterator[Part]:
     rows = [
         [
             *_cell(row),
@@ -102,7 +157,7 @@ def _results(summary: Summary) -> Iterator[Part]:
             _number(row["views"]),
             _number(row["seconds"], 2),
         ]
-        for row in results
+        for row in summary["results"]
     ]
     header = [
         "Subset",
@@ -115,20 +170,14 @@ def _results(summary: Summary) -> Iterator[Part]:
         "Views",
         "Seconds a question",
     ]
-    yield Table("All metrics, views and times", header, rows, row_headers=2, folded=True)
-    if paper_data:
-        yield paper.whole_table(paper_data)
+    yield Table("All metrics, views and times", header, rows, row_headers=2)
+    yield "Words is the length of the spoken reply, and Views how many turns and close-ups the model looked at."
 
 
-def _subset_notes(summary: Summary) -> Iterator[str]:
-    results = summary["results"]
-    sizes = {row["subset"]: row["n"] for row in sorted(results, key=lambda row: row["n"])}
-    subsets = dict.fromkeys(row["subset"] for row in results)
-    yield " ".join(dict.fromkeys(_STRATEGY_MEANINGS[row["strategy"]] for row in results))
-    yield f"Subsets: {'; '.join(f'{name}, {_SUBSET_MEANINGS[name]} (n = {sizes[name]:,})' for name in subsets)}."
-    fewer = dict.fromkeys(STRATEGY_TITLES[row["strategy"]] for row in results if row["n"] < sizes[row["subset"]])
-    if fewer:
-        yield f"{' and '.join(fewer)} answered fewer questions than that, so compare through the paired differences."
+def _names(summary: Summary) -> Iterator[Part]:
+    results, subsets = summary["results"], _sizes(summary)
+    yield Glossary({STRATEGY_TITLES[row["strategy"]]: f"It {STRATEGY_MEANINGS[row['strategy']]}." for row in results})
+    yield Glossary({name: f"{_SUBSET_MEANINGS[name].capitalize()} (n = {size:,})." for name, size in subsets.items()})
     if any(subset in NEEDING_TEXT for subset in subsets) and not summary["data"]["upright"]:
         yield (
             "The paper's lists are not public. Our conventional, random and oriented subsets are reconstructions, "
@@ -143,13 +192,13 @@ def _differences(summary: Summary) -> Iterator[Part]:
     metric = summary["metric"]
     if oracle := summary["oracle"]:
         yield (
-            "Against the paper's oracle: ROSA on random, less Greedy on oriented (the same photos upright), is "
+            "The paper's oracle is Greedy on upright photos. Against it, ROSA on the same photos turned scores "
             f"{_estimate(oracle['estimates'][metric], '+')} points of {METRIC_TITLES[metric]}, n = {oracle['n']:,}."
         )
     rows = [
         [
             row["subset"],
-            f"{STRATEGY_TITLES[row['strategy']]} less {STRATEGY_TITLES[row['baseline']]}",
+            f"{STRATEGY_TITLES[row['strategy']]} minus {STRATEGY_TITLES[row['baseline']]}",
             f"{row['n']:,}",
             *(_estimate(row["estimates"][name], "+") for name in METRIC_TITLES),
         ]
@@ -158,7 +207,7 @@ def _differences(summary: Summary) -> Iterator[Part]:
     if rows:
         header = ["Subset", "Strategies", "n", *METRIC_TITLES.values()]
         caption = "Paired differences in points, with 95% intervals from resampling photos"
-        yield Table(caption, header, rows, row_headers=2, folded=True)
+        yield Table(caption, header, rows, row_headers=2)
 
 
 def plotted_risk(summary: Summary) -> list[dict[str, Any]]:
@@ -174,8 +223,8 @@ def _risk(summary: Summary) -> Iterator[Part]:
             "Risk is the share of those answers that no reference supports. An answer is supported if its words "
             "contain a reference's or are contained in one."
         )
-        subset, most_sure = plotted[0]["subset"], max(plotted, key=lambda row: row["answerable"]["sure"]["share"])
-        yield Plot("risk", f"Curves of risk against coverage on {subset}", _risk_finding(most_sure))
+        subset = plotted[0]["subset"]
+        yield Plot("risk", f"Curves of risk against coverage on {subset}", _risk_finding(plotted))
         header = ["Strategy", "Coverage when sure", "Risk when sure", "Risk when answering all"]
         yield Table(f"Points of the curves on {subset}, in percent", header, list(map(_risk_points, plotted)))
     metric = summary["metric"]
@@ -189,7 +238,7 @@ def _risk(summary: Summary) -> Iterator[Part]:
         ]
         header = ["Subset", "Strategy", "n", *(f"{_CERTAINTY_TITLES[level]}: {columns[name]}" for level, name in pairs)]
         if rows:
-            yield Table(f"Certainty on {kind} questions, in percent", header, rows, row_headers=2, folded=True)
+            yield Table(f"Certainty on {kind} questions, in percent", header, rows, row_headers=2)
 
 
 def _risk_points(row: Mapping[str, Any]) -> list[str]:
@@ -198,10 +247,14 @@ def _risk_points(row: Mapping[str, Any]) -> list[str]:
     return [STRATEGY_TITLES[row["strategy"]], _number(sure["share"]), *risks]
 
 
-def _risk_finding(row: Mapping[str, Any]) -> str:
-    title, coverage, risk, overall = _risk_points(row)
-    if not row["answerable"]["sure"]["n"]:
+def _risk_finding(rows: Sequence[Mapping[str, Any]]) -> str:
+    most = max(row["answerable"]["sure"]["share"] for row in rows)
+    tied = [row for row in rows if row["answerable"]["sure"]["share"] == most]
+    title, coverage, risk, overall = _risk_points(tied[0])
+    if not most:
         return "No strategy is ever sure here."
+    if len(tied) > 1:
+        return f"{_titles(tied)} tie for being sure most often: of {coverage}% of questions."
     return f"{title} is sure most often: of {coverage}% of questions, at a risk of {risk}% against {overall}% overall."
 
 
@@ -226,7 +279,7 @@ def _turns(summary: Summary) -> Iterator[Part]:
         [", ".join(f"{turn}°" for turn in entry["turns"]), f"{entry['count']:,}", f"{100 * entry['count'] / total:.1f}"]
         for entry in sets
     ]
-    yield Table("Exact matches by the turns that gave them", ["Turns", "Answers", "Percent"], rows, folded=True)
+    yield Table("Exact matches by the turns that gave them", ["Turns", "Answers", "Percent"], rows)
 
 
 def _directions(summary: Summary) -> Iterator[Part]:
@@ -243,7 +296,7 @@ def _directions(summary: Summary) -> Iterator[Part]:
     rows = [[f"{entry['angle']}°", _number(100 * entry["count"] / total)] for entry in commonest]
     yield Table("The commonest directions", ["Direction", "Percent"], rows)
     rows = [[f"{entry['angle']}°", f"{entry['count']:,}"] for entry in bins]
-    yield Table(f"Text directions, to the nearest {DIRECTION_BIN}°", ["Direction", "Questions"], rows, folded=True)
+    yield Table(f"Text directions, to the nearest {DIRECTION_BIN}°", ["Direction", "Questions"], rows)
 
 
 def _making(summary: Summary) -> Iterator[Part]:
@@ -253,7 +306,7 @@ def _making(summary: Summary) -> Iterator[Part]:
         "work that was shared is charged in full to every answer that used it."
     )
     settings = [[name, str(value)] for name, value in summary["settings"].items() if value != ""]
-    yield Table("Settings", ["Setting", "Value"], settings, folded=True)
+    yield Table("Settings", ["Setting", "Value"], settings)
     if failures := summary["failures"]:
         yield Table("Failures", ["Reason", "Answers"], [[reason, f"{count:,}"] for reason, count in failures.items()])
 
@@ -273,6 +326,6 @@ def _number(value: float | None, places: int = 1) -> str:
 def _estimate(found: Mapping[str, Any] | None, sign: str = "") -> str:
     if not found:
         return _NOTHING
-    details = [f"{found['low']:{sign}.1f} to {found['high']:{sign}.1f}"] if found["low"] is not None else []
+    details = [f"{found['low']:{sign}z.1f} to {found['high']:{sign}z.1f}"] if found["low"] is not None else []
     details += [f"SD {found['deviation']:.1f}"] if found["deviation"] is not None else []
-    return f"{found['mean']:{sign}.1f}" + (f" ({', '.join(details)})" if details else "")
+    return f"{found['mean']:{sign}z.1f}" + (f" ({', '.join(details)})" if details else "")

@@ -9,6 +9,7 @@ from transformers.activations import GELUTanh
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
+from rosa_core.memory import tune_allocator
 from rosa_core.models.local.int8 import BLOCK, Int8Linear, Rounder
 
 _TYPICAL_ROWS = 128  # a hint for the layout of packed weights
@@ -41,8 +42,7 @@ def speed_up(network: Any, dtype: torch.dtype, int8: bool) -> None:
             AttentionInterface.register(name, attend)
             AttentionMaskInterface.register(name, sdpa_mask)
         network.set_attn_implementation({"vision_config": "by_head", "text_config": "in_float32"})
-    # Once it has freed a block this large, glibc keeps smaller ones, and does not fault their pages in for each layer.
-    torch.empty(31 * 2**20, dtype=torch.uint8)
+    tune_allocator()
 
 
 class PackedLinear(nn.Module):

@@ -8,10 +8,10 @@ import gradio as gr
 from gradio.utils import get_space
 
 from rosa_core.assistant import MAX_QUESTION_CHARACTERS, Assistant
+from rosa_core.evaluation import data
 from rosa_core.language.cues import cues, names_in
 from rosa_core.language.wording import LANGUAGES, catalogue
 from rosa_core.live.aiming import FRAME_PIXELS
-from rosa_core.paths import ASSETS
 from rosa_core.photo.opening import MAX_PHOTO_BYTES
 from rosa_core.photo.pixels import MAX_PIXELS
 from rosa_core.speech.recording import MAX_SECONDS
@@ -47,8 +47,9 @@ def build_tab(assistant: Assistant, held: HeldPhotos) -> None:
 def _setup(assistant: Assistant) -> dict[str, Any]:
     """All that the page's script needs to know, so that it can speak of a lost network without one."""
     model = assistant.model.info
-    rows = map(json.loads, (ASSETS / "samples/samples.jsonl").read_text(encoding="utf-8").splitlines())
-    samples = [{"name": Path(row["image"]).stem, "image": row["image"], "question": row["question"]} for row in rows]
+    samples = [
+        {"name": Path(each.image).stem, "image": each.image, "question": each.text} for each in data.samples().questions
+    ]
     return {
         "wording": {code: {section: catalogue(code)[section] for section in _SECTIONS} for code in LANGUAGES},
         "language": assistant.settings.language,

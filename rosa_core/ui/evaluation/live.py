@@ -1,10 +1,13 @@
-"""A short run on the app's own model. It gives way to people's questions, and leaves nothing on the server."""
+"""A short run on the app's own model. It gives way to people's questions, outlives its page, and leaves no file."""
 
+import contextvars
 import io
+import secrets
 import threading
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import deque
+from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,90 +22,140 @@ from rosa_core.evaluation.plan import Plan
 from rosa_core.evaluation.report import write_report
 from rosa_core.evaluation.runner import Evaluation
 from rosa_core.language.wording import say
-from rosa_core.ui.evaluation.rendering import QUIETLY, data_url, note, panel, render, report_values, status
+from rosa_core.ui.evaluation.rendering import (
+    QUIETLY,
+    Sent,
+    data_url,
+    form,
+    panel,
+    render,
+    report_values,
+    sent_by,
+    whole_number,
+)
 from rosa_core.ui.failures import plain_failures
 
 MOST_QUESTIONS = 250
 MOST_QUESTIONS_ON_A_SPACE = 3
+KEPT_RUNS = 20  # of all visitors together, in memory
 _STRATEGIES = ("greedy", "rosa", "guided")
+
+
+@dataclass
+class LiveRun:
+    owner: str  # a random name that the visitor's browser keeps
+    name: str  # of its export
+    said: str
+    done: int = 0
+    total: int = 0
+    export: str = ""
+    report: dict[str, object] = field(default_factory=dict)
+    is_stopped: bool = False
+    ended: threading.Event = field(default_factory=threading.Event)
+
+    def work(self, assistant: Assistant, source: str, plan: Plan) -> None:
+        """However it ends, the answers that were finished can be exported."""
+        ending = []
+        try:
+            with plain_failures(), TemporaryDirectory(prefix="rosa-") as folder:
+                try:
+                    with plain_failures():
+                        ending = self._answer(assistant, source, plan, Path(folder))
+                except RosaError as error:
+                    ending = [say("evaluating.stopped", done=self.done, total=self.total), str(error)]
+                if self.done:
+                    ending += self._report(Path(folder))
+        except RosaError as error:
+            ending.append(str(error))
+        self.said = " ".join(ending)
+        self.ended.set()
+
+    def _answer(self, assistant: Assistant, source: str, plan: Plan, folder: Path) -> list[str]:
+        dataset = data.open_dataset(source, assistant.settings)
+        evaluation = Evaluation(assistant, dataset, plan, folder, lambda: not self.is_stopped)
+        self.total = len(evaluation.pending)
+        if not self.total:
+            return [say("evaluating.empty")]
+        self._tell_progress()
+        for _ in evaluation.work():
+            self.done += 1
+            self._tell_progress()
+        if self.done < self.total:
+            return [say("evaluating.stopped", done=self.done, total=self.total)]
+        fewer = [say("evaluating.fewer")] if self.total != plan.limit else []
+        return [say("evaluating.finished", done=self.done, total=self.total), *fewer]
+
+    def _tell_progress(self) -> None:
+        if not self.is_stopped:
+            self.said = say("evaluating.working", done=self.done, total=self.total)
+
+    def _report(self, folder: Path) -> list[str]:
+        report, content = write_report(folder), io.BytesIO()
+        with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+            for path in sorted(folder.glob("[!.]*")):
+                archive.write(path, f"{self.name}/{path.name}")
+        self.report, self.export = report_values(report), data_url("application/zip", content.getvalue())
+        failures = report.summary["failures"].items()
+        return [*(say("evaluating.failed", count=n, reason=why) for why, n in failures), str(self.report["headline"])]
 
 
 class LivePanel:
     def __init__(self, assistant: Assistant) -> None:
         self._assistant = assistant
         self._most = MOST_QUESTIONS_ON_A_SPACE if get_space() else MOST_QUESTIONS
-        self._one_at_a_time = threading.Lock()
-        self._wanted_by: str | None = None  # the session whose run is going
+        self._runs: deque[LiveRun] = deque(maxlen=KEPT_RUNS)  # the newest first
+        self._changing = threading.Lock()
 
-        panel(render("live_heading", model=assistant.model.info.name, most=self._most))
-        with gr.Row():
-            self.source = gr.Radio(self.sources(), value="samples", label="Data")
-            subset = gr.Radio(list(SUBSETS), value="turned", label="Subset to run")
-        with gr.Row(elem_classes="rosa-controls"):
-            limit = gr.Number(3, label="Number of questions", precision=0, min_width=120)
-            start, stop = gr.Button("Start the run", variant="primary"), gr.Button("Stop the run")
-        outputs = [status("live-status"), panel(elem_id="live-results")]
-        start.click(self._run, [self.source, subset, limit], outputs, concurrency_limit=None, **QUIETLY)
-        stop.click(self._stop, None, outputs[0], **QUIETLY)
+    def build(self) -> None:
+        controls = form(self._form(Sent(str)))
+        # A live region must be there before anything is said in it.
+        status = panel(elem_id="live-status", js_on_load="element.setAttribute('role', 'status');")
+        outputs = [controls, status, panel(elem_id="live-results")]
+        gr.on([controls.input, controls.select], self._act, None, outputs, trigger_mode="multiple", **QUIETLY)
 
-    def sources(self) -> list[tuple[str, str]]:
-        here = [name for name in DOWNLOADS if data.folder_of(name, self._assistant.settings).is_dir()]
-        return [("samples (synthetic)", "samples"), *((name, name) for name in here)]
+    def runs_of(self, owner: str) -> list[LiveRun]:
+        with self._changing:
+            return [run for run in self._runs if run.owner == owner]
 
-    def _run(self, source: str, subset: str, limit: int | None, request: gr.Request) -> Iterator[tuple[object, object]]:
-        try:
-            if source not in dict(self.sources()).values() or subset not in SUBSETS:
-                raise RosaError("server.bad_request")
-            if not 1 <= (limit or 0) <= self._most:
-                raise RosaError("evaluating.limit", most=self._most)
-            with plain_failures(), self._turn(request.session_hash), TemporaryDirectory(prefix="rosa-") as folder:
-                plan = Plan((subset,), _STRATEGIES, (self._assistant.settings.seed,), limit)
-                yield from self._work(source, plan, Path(folder))
-        except RosaError as error:
-            yield note(error), gr.skip()
+    def start(self, owner: str, source: str, subset: str, limit: int) -> LiveRun:
+        """One runs at a time, on a thread of its own, so it holds no place in the line of questions."""
+        if not owner or source not in self._sources() or subset not in SUBSETS:
+            raise RosaError("server.bad_request")
+        if not 1 <= limit <= self._most:
+            raise RosaError("evaluating.limit", most=self._most)
+        name = f"live-{source}-{subset}-{datetime.now():%Y%m%d-%H%M}-{secrets.token_hex(2)}"
+        run = LiveRun(owner, name, say("evaluating.choosing"))
+        with self._changing:
+            if self._runs and not self._runs[0].ended.is_set():
+                raise RosaError("evaluating.still_going" if self._runs[0].owner == owner else "evaluating.busy")
+            self._runs.appendleft(run)
+        plan = Plan((subset,), _STRATEGIES, (self._assistant.settings.seed,), limit)
+        context = contextvars.copy_context()  # ZeroGPU finds the visitor's quota in it
+        threading.Thread(target=context.run, args=(run.work, self._assistant, source, plan), daemon=True).start()
+        return run
 
-    def _work(self, source: str, plan: Plan, folder: Path) -> Iterator[tuple[object, object]]:
-        evaluation = Evaluation(self._assistant, data.open_dataset(source, self._assistant.settings), plan, folder)
-        done, total = 0, len(evaluation.pending)
-        yield note(say("evaluating.working", done=done, total=total), done=done, total=total), ""
-        for done, _ in enumerate(evaluation.work(lambda: self._wanted_by is not None), 1):
-            yield note(say("evaluating.working", done=done, total=total), done=done, total=total), gr.skip()
-        ending = say("evaluating.finished" if done == total else "evaluating.stopped", done=done, total=total)
-        if not done:
-            yield note(ending), ""
-            return
-        report = write_report(folder)
-        values = report_values(report)
-        failures = [
-            say("evaluating.failed", count=count, reason=why) for why, count in report.summary["failures"].items()
-        ]
-        yield (
-            note(" ".join([ending, *failures, str(values["headline"])])),
-            render("live_results", export=_zipped(folder), **values),
+    def _act(self, event: gr.EventData) -> tuple[object, str, object]:
+        sent, refusal = sent_by(event), ""
+        if sent["control"] == "start":
+            try:
+                self.start(sent["owner"], sent["source"], sent["subset"], whole_number(sent["limit"]))
+            except RosaError as error:
+                refusal = str(error)
+        runs = self.runs_of(sent["owner"])
+        going = runs[0] if runs and not runs[0].ended.is_set() else None
+        if going and sent["control"] == "stop":
+            going.is_stopped, going.said = True, say("evaluating.stopping")
+        is_watching = sent["control"] == "progress"
+        said = refusal or (runs[0].said if runs else say("evaluating.lost") if is_watching else "")
+        return (
+            gr.skip() if sent["control"] else self._form(sent),
+            render("live_status", said=said, going=going),
+            gr.skip() if going and is_watching else render("live_results", runs=runs),
         )
 
-    def _stop(self, request: gr.Request) -> object:
-        if self._wanted_by != request.session_hash:
-            return gr.skip()
-        self._wanted_by = None
-        return note(say("evaluating.stopping"))
+    def _form(self, sent: Sent) -> str:
+        model = self._assistant.model.info.name
+        return render("live", model=model, most=self._most, sources=self._sources(), subsets=SUBSETS, sent=sent)
 
-    @contextmanager
-    def _turn(self, session: str | None) -> Iterator[None]:
-        """A second run is refused, since waiting in Gradio's queue would take a place from a question."""
-        if not self._one_at_a_time.acquire(blocking=False):
-            raise RosaError("evaluating.busy")
-        self._wanted_by = session or ""
-        try:
-            yield
-        finally:
-            self._wanted_by = None
-            self._one_at_a_time.release()
-
-
-def _zipped(folder: Path) -> str:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in sorted(folder.glob("[!.]*")):
-            archive.write(path, f"live-run/{path.name}")
-    return data_url("application/zip", content.getvalue())
+    def _sources(self) -> list[str]:
+        return ["samples", *(name for name in DOWNLOADS if data.folder_of(name, self._assistant.settings).is_dir())]

@@ -1,130 +1,148 @@
-"""Stepping through a run's questions, with each view and its candidates."""
+"""The chosen run: its questions one at a time, with each view and its candidates, and then its results."""
 
 import io
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
-from cachetools import TTLCache, cached
 
+from rosa_core.decoding.candidates import CandidateRecord
 from rosa_core.errors import RosaError
 from rosa_core.evaluation import data
-from rosa_core.evaluation.cases import Case, Replay
-from rosa_core.evaluation.data.questions import Question
 from rosa_core.evaluation.data.vizwiz import development_names
-from rosa_core.evaluation.lines import StoredCandidate, StoredView
 from rosa_core.language.wording import say
-from rosa_core.photo.views import Photo, View
+from rosa_core.photo.views import Photo, View, ViewRecord
 from rosa_core.settings import Settings
-from rosa_core.ui.evaluation.rendering import QUIETLY, data_url, note, panel, render, status
-from rosa_core.ui.evaluation.shelf import Shelf
+from rosa_core.ui.evaluation.cases import FILTERS, Case, Replay, filtered, opening
+from rosa_core.ui.evaluation.rendering import (
+    QUIETLY,
+    Sent,
+    data_url,
+    form,
+    panel,
+    render,
+    report_values,
+    sent_by,
+    whole_number,
+)
+from rosa_core.ui.evaluation.shelf import SAMPLES, DataHere, Shelf
 
-FILTERS: dict[str, Callable[[Case], bool]] = {
-    "ROSA fixed it": lambda case: case.gain > 0,
-    "ROSA broke it": lambda case: case.gain < 0,
-    "All questions": lambda case: True,
-}
 _DOWNLOADABLE = "vizwiz-dev"
 _PHOTOS_A_STEP = 24
-_THUMBNAIL_PIXELS = 420 * 315
-_found_questions: TTLCache[Any, dict[str, Question]] = TTLCache(4, ttl=120)
+_PHOTO_PIXELS, _THUMBNAIL_PIXELS = 640 * 480, 420 * 315
+_STEPS = {"previous": -1, "next": 1}
+_AT_ONCE = 4
 
 
 class ReplayPanel:
-    def __init__(self, shelf: Shelf, settings: Settings, run: gr.Radio) -> None:
-        self._shelf, self._settings = shelf, settings
-        panel(render("replay_heading"))
-        with gr.Row():
-            self._subset = gr.Radio([], label="Subset to replay")
-            self._filter = gr.Radio(list(FILTERS), value="All questions", label="Questions to show")
-        with gr.Row(elem_classes="rosa-controls"):
-            back, forward = gr.Button("Previous question"), gr.Button("Next question")
-            self._number = gr.Number(1, label="Go to number", precision=0, min_width=120)
-        self._download = gr.Button("Download the photos and questions", visible=False)
-        self._status, self._case = status("replay-status"), panel(elem_id="replay")
+    """It keeps nothing about a visitor: their place travels in the form."""
 
-        chosen, shown = [run, self._subset, self._filter], [self._number, self._status, self._case]
-        self.outputs = [self._subset, self._filter, self._download, *shown]
-        gr.on(
-            [self._subset.input, self._filter.input], self._show, chosen, shown, trigger_mode="always_last", **QUIETLY
+    def __init__(self, settings: Settings) -> None:
+        self._shelf, self._settings = Shelf(settings), settings
+
+    def build(self) -> None:
+        replay, results = form(render("replay")), panel(render("results"), elem_id="run-results")
+        replay.input(
+            self._act, None, [replay, results], trigger_mode="always_last", concurrency_limit=_AT_ONCE, **QUIETLY
         )
-        for trigger, step in ((back.click, -1), (self._number.submit, 0), (forward.click, 1)):
-            trigger(partial(self._show, step=step), [*chosen, self._number], shown, **QUIETLY)
-        self._download.click(self._fetch, [*chosen, self._number], shown, **QUIETLY)
 
-    def open(self, title: str) -> list[Any]:
-        """Values for `outputs`, starting where there is most to see: turned photos that ROSA fixed."""
+    def _act(self, event: gr.EventData) -> Iterator[tuple[object, object]]:
+        sent, titles = sent_by(event), list(self._shelf.folders())
+        title = sent["run"] if sent["run"] in titles else next(iter(titles), "")
+        notices = [say("evaluating.run_gone")] if sent["run"] not in ("", title) else []
+        if sent["control"] in ("", "run") or title != sent["run"]:
+            yield gr.skip(), self._results(title)  # They are saved and come at once. The replay reads every line.
+        if sent["control"] == "download":
+            try:
+                for progress in self._download():
+                    yield self._replay(title, sent, [progress]), gr.skip()
+            except RosaError as error:
+                notices.append(str(error))
+        yield self._replay(title, sent, notices), gr.skip()
+
+    def _results(self, title: str) -> str:
         try:
-            replay = self._shelf.replay(title)
+            return render("results", **report_values(self._shelf.report(title)))
         except RosaError as error:
-            return [gr.skip(), gr.skip(), gr.skip(), 1, note(error), ""]
-        subset = next((name for name in ("turned", "random", *replay.cases) if name in replay.cases), "")
-        shown = next((name for name, keeps in FILTERS.items() if any(map(keeps, replay.cases.get(subset, ())))), None)
-        source = replay.run.header.data.source
-        lacking = source == _DOWNLOADABLE and not replay.run.labels.keys() <= _questions(source, self._settings).keys()
-        subsets = gr.update(choices=list(replay.cases), value=subset or None)
-        return [subsets, shown or gr.skip(), gr.update(visible=lacking), *self._show(title, subset, shown)]
+            return render("results", about=error)
 
-    def _show(self, title: str, subset: str, shown: str | None, number: int | None = 1, step: int = 0) -> list[Any]:
-        try:
-            replay = self._shelf.replay(title)
-        except RosaError as error:
-            return [1, note(error), ""]
-        cases = list(filter(FILTERS.get(shown or ""), replay.cases.get(subset, ())))
-        if not cases:
-            return [1, note(say("evaluating.no_cases")), ""]
-        index = (min(max(number or 1, 1), len(cases)) - 1 + step) % len(cases)
-        values = self._values(replay, cases[index])
-        return [
-            index + 1,
-            render("case_status", number=index + 1, count=len(cases), **values),
-            render("case", **values),
-        ]
-
-    def _values(self, replay: Replay, case: Case) -> dict[str, Any]:
-        first = case.lines[0]
-        question = _questions(replay.run.header.data.source, self._settings).get(first.id)
-        picture: Callable[[StoredView], str] | None = None
-        if question and first.id in replay.run.labels:
-            with suppress(RosaError):
-                photo = question.photo().turned(first.turn or 0)
-                picture = partial(_picture, photo, replay.run.labels[first.id].long_side)
-        return {
-            "lines": case.lines,
-            "metric": replay.metric,
-            "question": question.text if question else first.question,
-            "references": Counter(question.references if question else first.references).most_common(),
-            "picture": picture,
-            "grouped": _grouped,
-        }
-
-    def _fetch(self, title: str, subset: str, shown: str, number: int | None) -> Iterator[list[Any]]:
+    def _download(self) -> Iterator[str]:
         total = len(development_names())
+        for done in range(0, total, _PHOTOS_A_STEP):
+            yield say("evaluating.downloading", done=done, total=total)
+            data.download(_DOWNLOADABLE, self._settings, limit=done + _PHOTOS_A_STEP)
+
+    def _replay(self, title: str, sent: Sent, notices: list[str]) -> str:
+        values: dict[str, Any] = {"titles": list(self._shelf.folders()), "title": title}
         try:
-            for done in range(0, total, _PHOTOS_A_STEP):
-                yield [gr.skip(), note(say("evaluating.downloading"), done=done, total=total), gr.skip()]
-                data.download(_DOWNLOADABLE, self._settings, limit=done + _PHOTOS_A_STEP)
+            replay = self._shelf.replay(title)
+            here = self._shelf.data_of(replay)
+            if replay.run.header.data.source == _DOWNLOADABLE and not replay.run.labels.keys() <= here.by_id.keys():
+                values["photo_folder"] = _from_home(data.folder_of(_DOWNLOADABLE, self._settings))
+                if replay.is_packed and not replay.run.labels.keys() & here.by_id.keys():
+                    title, replay = SAMPLES, self._shelf.replay(SAMPLES)
+                    here = self._shelf.data_of(replay)
         except RosaError as error:
-            yield [gr.skip(), note(error), gr.skip()]
-            return
-        finally:
-            _found_questions.clear()
-        yield self._show(title, subset, shown, number)
+            return render("replay", notices=[*notices, error], **values)
+        if here.fingerprint not in (None, replay.run.header.data.fingerprint):
+            notices = [*notices, say("evaluating.changed")]
+        return render("replay", replayed=title, **values | _place(replay, here, sent, title, notices))
 
 
-@cached(_found_questions, condition=threading.Condition())
-def _questions(source: str, settings: Settings) -> dict[str, Question]:
-    try:
-        return {question.id: question for question in data.open_dataset(source, settings).questions}
-    except RosaError:
-        return {}
+def _place(replay: Replay, here: DataHere, sent: Sent, title: str, notices: list[str]) -> dict[str, Any]:
+    """The case that the form asks for, or the one to start with."""
+    by_subset = replay.cases
+    if replay.is_packed and replay.run.labels.keys() & here.by_id.keys():  # The rest have not even a question to show.
+        by_subset = {
+            name: [case for case in some if case.lines[0].id in here.by_id] for name, some in by_subset.items()
+        }
+    is_same = sent["replayed"] == title and sent["subset"] in by_subset and sent["shown"] in FILTERS
+    subset, shown = (sent["subset"], sent["shown"]) if is_same else opening(by_subset)
+    cases = filtered(by_subset.get(subset, ()), shown)
+    values = {"subsets": list(by_subset), "subset": subset, "filters": FILTERS, "shown": shown, "count": len(cases)}
+    if not cases:
+        return {**values, "notices": [*notices, say("evaluating.no_cases")]}
+    number = whole_number(sent["number"]) if is_same and sent["control"] not in ("subset", "shown") else 1
+    if is_same and sent["control"] == "go":
+        if 1 <= whole_number(sent["wanted"]) <= len(cases):
+            number = whole_number(sent["wanted"])
+        else:
+            notices = [*notices, say("evaluating.no_number", count=len(cases))]
+    index = (min(max(number, 1), len(cases)) - 1 + (_STEPS.get(sent["control"], 0) if is_same else 0)) % len(cases)
+    return {**values, "notices": notices, "number": index + 1, **_case_values(replay, here, cases[index])}
 
 
-def _picture(photo: Photo, recorded_side: int, view: StoredView) -> str:
+def _case_values(replay: Replay, here: DataHere, case: Case) -> dict[str, Any]:
+    first = case.lines[0]
+    question, references = first.question, first.references or ()
+    if not question and (asked := here.by_id.get(first.id)):
+        question = asked.text
+        references = asked.references if here.fingerprint == replay.run.header.data.fingerprint else ()
+    picture: Callable[..., str] | None = None
+    if (pictured := here.by_id.get(first.id) or here.by_image.get(first.image)) and first.id in replay.run.labels:
+        with suppress(RosaError):
+            picture = partial(_picture, pictured.photo().turned(first.turn or 0), replay.run.labels[first.id].long_side)
+    return {
+        "lines": case.lines,
+        "metric": replay.metric,
+        "question": question,
+        "references": Counter(references).most_common(),
+        "photo": picture and picture(View().as_dict(), _PHOTO_PIXELS),
+        "picture": picture,
+        "grouped": _grouped,
+    }
+
+
+def _from_home(folder: Path) -> Path:
+    """So that a visitor does not learn the user's name."""
+    return "~" / folder.relative_to(Path.home()) if folder.is_relative_to(Path.home()) else folder
+
+
+def _picture(photo: Photo, recorded_side: int, view: ViewRecord, pixels: int = _THUMBNAIL_PIXELS) -> str:
     crop = None
     if view["crop"]:
         left, top, right, bottom = (
@@ -132,11 +150,11 @@ def _picture(photo: Photo, recorded_side: int, view: StoredView) -> str:
         )
         crop = (left, top, right, bottom)
     jpeg = io.BytesIO()
-    photo.render(View(view["angle"], crop), _THUMBNAIL_PIXELS).save(jpeg, "JPEG", quality=80)
+    photo.render(View(view["angle"], crop), pixels).save(jpeg, "JPEG", quality=80)
     return data_url("image/jpeg", jpeg.getvalue())
 
 
-def _grouped(candidates: Sequence[StoredCandidate]) -> list[tuple[StoredCandidate, int]]:
+def _grouped(candidates: Sequence[CandidateRecord]) -> list[tuple[CandidateRecord, int]]:
     """Each distinct candidate with how often it was sampled, the likeliest first."""
     times = Counter(candidate["text"] for candidate in candidates)
     distinct = {candidate["text"]: candidate for candidate in candidates}.values()

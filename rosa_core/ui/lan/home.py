@@ -14,6 +14,7 @@ import trustme
 from starlette.middleware import Middleware
 
 from rosa_core.errors import RosaError
+from rosa_core.files import write_whole
 from rosa_core.language.wording import say
 from rosa_core.paths import DATA
 from rosa_core.ui.lan.gate import CODE_DIGITS, Gate
@@ -21,6 +22,7 @@ from rosa_core.ui.lan.gate import CODE_DIGITS, Gate
 # In order of preference: containers and VPNs mostly take the later ones.
 _HOME_NETWORKS = tuple(map(ipaddress.ip_network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))
 _LIFETIME = timedelta(days=820)  # iOS trusts no certificate that lasts over 825 days
+_PRIVATE = 0o600
 
 
 class HomeNetwork:
@@ -32,9 +34,9 @@ class HomeNetwork:
             self._certificate = _certificate(folder, self.address)
             if new_code or not self._access.exists():
                 code = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
-                _write_privately(self._access, f"{code} {secrets.token_hex()}".encode())
+                write_whole(self._access, f"{code} {secrets.token_hex()}", _PRIVATE)
             self.code, _ = self.access()
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, RosaError) as error:
             raise RosaError("lan.cannot_keep", folder=folder) from error
 
     def access(self) -> tuple[str, str]:
@@ -101,12 +103,5 @@ def _certificate(folder: Path, address: str) -> Path:
             not_after=now + _LIFETIME,
         )
         authority.cert_pem.write_to_path(folder / f"{name}-authority.crt")
-        _write_privately(path, issued.private_key_and_cert_chain_pem.bytes())
+        write_whole(path, issued.private_key_and_cert_chain_pem.bytes(), _PRIVATE)
     return path
-
-
-def _write_privately(path: Path, content: bytes) -> None:
-    draft = path.with_name(f"{path.name}.draft")
-    draft.touch(mode=0o600)
-    draft.write_bytes(content)
-    draft.replace(path)

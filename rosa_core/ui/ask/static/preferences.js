@@ -1,4 +1,4 @@
-// Settings that outlast the page. They are all that ROSA stores in the browser.
+// Settings that outlast the page, and the name of a live run's owner. They are all that ROSA stores in the browser.
 
 const chosen = new Map();
 

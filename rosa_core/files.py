@@ -1,4 +1,4 @@
-"""Writing to a disk that may be full."""
+"""Writing files, to a disk that may be full."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,10 +15,11 @@ def writing(folder: Path) -> Iterator[None]:
         raise RosaError("run.unwritable", folder=folder, reason=error.strerror or error) from error
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
+def write_whole(path: Path, content: str | bytes, mode: int = 0o666) -> None:
     """The file is left either as it was or complete."""
     part = path.with_name(f"{path.name}.part")
     with writing(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
+        part.touch(mode)
         part.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
         part.replace(path)

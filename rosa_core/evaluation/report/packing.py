@@ -7,10 +7,10 @@ from pathlib import Path
 
 from rosa_core.errors import RosaError
 from rosa_core.evaluation import store
-from rosa_core.evaluation.files import write_whole
-from rosa_core.evaluation.lines import Line
 from rosa_core.evaluation.report import Report
 from rosa_core.evaluation.scoring import rescored_run
+from rosa_core.evaluation.store import AnswerLine
+from rosa_core.files import write_whole
 
 
 def pack(folder: Path, target: Path, calibration: str = "") -> None:
@@ -34,7 +34,7 @@ def _packed_header(header: store.Header) -> store.Header:
     )
 
 
-def _packed_line(line: Line) -> Line:
+def _packed_line(line: AnswerLine) -> AnswerLine:
     error = line.error and "The reason is left out of a packed run."  # It may name a path.
     return replace(line, image=_pathless(line.image), question=None, references=None, error=error)
 
