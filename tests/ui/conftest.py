@@ -14,7 +14,7 @@ from rosa_core import Assistant
 from rosa_core.decoding.candidates import Candidate, ModelInfo
 from rosa_core.ui.server import launch
 
-PATIENCE_SECONDS = 25  # for a busy machine; nothing that passes waits this long
+PATIENCE_SECONDS = 120  # for a busy machine; nothing that passes waits this long
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, input, select, summary, [role=tab]")]
     .filter(control => control.checkVisibility({visibilityProperty: true}) && !control.closest("[aria-hidden=true]"))

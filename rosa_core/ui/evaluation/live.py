@@ -11,7 +11,6 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import gradio as gr
 from gradio.utils import get_space
 
 from rosa_core.assistant import Assistant
@@ -22,17 +21,7 @@ from rosa_core.evaluation.plan import Plan
 from rosa_core.evaluation.report import write_report
 from rosa_core.evaluation.runner import Evaluation
 from rosa_core.language.wording import say
-from rosa_core.ui.evaluation.rendering import (
-    QUIETLY,
-    Sent,
-    data_url,
-    form,
-    panel,
-    render,
-    report_values,
-    sent_by,
-    whole_number,
-)
+from rosa_core.ui.evaluation.rendering import Reply, Sent, data_url, form_panel, render, report_values, whole_number
 from rosa_core.ui.failures import plain_failures
 
 MOST_QUESTIONS = 250
@@ -107,11 +96,7 @@ class LivePanel:
         self._changing = threading.Lock()
 
     def build(self) -> None:
-        controls = form(self._form(Sent(str)))
-        # A live region must be there before anything is said in it.
-        status = panel(elem_id="live-status", js_on_load="element.setAttribute('role', 'status');")
-        outputs = [controls, status, panel(elem_id="live-results")]
-        gr.on([controls.input, controls.select], self._act, None, outputs, trigger_mode="multiple", **QUIETLY)
+        form_panel("live_run", self._form(Sent(str)) + render("live_status"), self._act)
 
     def runs_of(self, owner: str) -> list[LiveRun]:
         with self._changing:
@@ -134,8 +119,8 @@ class LivePanel:
         threading.Thread(target=context.run, args=(run.work, self._assistant, source, plan), daemon=True).start()
         return run
 
-    def _act(self, event: gr.EventData) -> tuple[object, str, object]:
-        sent, refusal = sent_by(event), ""
+    def _act(self, sent: Sent) -> Reply:
+        refusal = ""
         if sent["control"] == "start":
             try:
                 self.start(sent["owner"], sent["source"], sent["subset"], whole_number(sent["limit"]))
@@ -147,11 +132,11 @@ class LivePanel:
             going.is_stopped, going.said = True, say("evaluating.stopping")
         is_watching = sent["control"] == "progress"
         said = refusal or (runs[0].said if runs else say("evaluating.lost") if is_watching else "")
-        return (
-            gr.skip() if sent["control"] else self._form(sent),
-            render("live_status", said=said, going=going),
-            gr.skip() if going and is_watching else render("live_results", runs=runs),
-        )
+        parts = {} if sent["control"] else {"form": self._form(sent)}
+        parts["status"] = render("live_status", said=said, going=going)
+        if not (going and is_watching):
+            parts["results"] = render("live_results", runs=runs)
+        return Reply(parts=parts, again="progress" if going else None)
 
     def _form(self, sent: Sent) -> str:
         model = self._assistant.model.info.name

@@ -6,9 +6,10 @@ the server, which forgets them when it is started again.
 
 import base64
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import gradio as gr
 import jinja2
@@ -17,14 +18,18 @@ from rosa_core.evaluation.choices import METRIC_TITLES, STRATEGY_TITLES
 from rosa_core.evaluation.report import Report
 from rosa_core.evaluation.report.parts import Command, Glossary, Plot, Table
 from rosa_core.evaluation.report.sections import STRATEGY_MEANINGS, about, headline, sections
+from rosa_core.ui.tidying import forget_this_session
 
-# Gradio's own progress text is noise to a screen reader, and these events are no part of the API.
-QUIETLY: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
-_CONNECT = (
-    "import(new URL('rosa_api/site/forms.js', document.baseURI)).then(forms => forms.connect(element, trigger, watch));"
-)
+_FRAME = '<p role="alert" class="notice">{{failure}}</p>${value}'
+_CONNECT = "import(new URL('rosa_api/site/forms.js', document.baseURI)).then(forms => forms.connect(element, props));"
+_AT_ONCE = 4
 
 Sent = defaultdict[str, str]  # a form's fields, with the `control` that was used; none when the tab was opened
+
+
+class Reply(TypedDict):
+    parts: dict[str, str]  # the HTML of those that changed. Opening the tab gets them all, in order
+    again: str | None  # a control for the page to send by itself, while something is in progress
 
 
 def render(template: str, **values: object) -> str:
@@ -42,18 +47,20 @@ def data_url(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def panel(html: str = "", **options: Any) -> gr.HTML:
-    return gr.HTML(html, **{"js_on_load": None, "apply_default_css": False, "elem_classes": "rosa-panel", **options})
+def panel(html: str, **options: Any) -> None:
+    gr.HTML(html, **{"js_on_load": None, "apply_default_css": False, "elem_classes": "rosa-panel", **options})
 
 
-def form(html: str) -> gr.HTML:
-    """A panel that sends its form as `input` when it is used, and as `select` while something is in progress."""
-    return panel(html, js_on_load=_CONNECT)
+def form_panel(name: str, html: str, act: Callable[[Sent], Reply]) -> None:
+    """A panel that starts as `html`, and sends its form to `act` when it is opened or used."""
 
+    def answer(fields: dict[str, Any]) -> dict[str, Any]:
+        forget_this_session()
+        given = fields.items() if isinstance(fields, dict) else ()
+        return dict(act(Sent(str, {field: value for field, value in given if isinstance(value, str)})))
 
-def sent_by(event: gr.EventData) -> Sent:
-    fields = event._data if isinstance(event._data, dict) else {}
-    return defaultdict(str, {name: value for name, value in fields.items() if isinstance(value, str)})
+    panel(html, html_template=_FRAME, js_on_load=_CONNECT, endpoint=name, failure="")
+    gr.api(answer, api_name=name, api_visibility="private", concurrency_limit=_AT_ONCE)
 
 
 def whole_number(text: str) -> int:

@@ -2,13 +2,11 @@
 
 import io
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
-
-import gradio as gr
 
 from rosa_core.decoding.candidates import CandidateRecord
 from rosa_core.errors import RosaError
@@ -18,24 +16,13 @@ from rosa_core.language.wording import say
 from rosa_core.photo.views import Photo, View, ViewRecord
 from rosa_core.settings import Settings
 from rosa_core.ui.evaluation.cases import FILTERS, Case, Replay, filtered, opening
-from rosa_core.ui.evaluation.rendering import (
-    QUIETLY,
-    Sent,
-    data_url,
-    form,
-    panel,
-    render,
-    report_values,
-    sent_by,
-    whole_number,
-)
+from rosa_core.ui.evaluation.rendering import Reply, Sent, data_url, form_panel, render, report_values, whole_number
 from rosa_core.ui.evaluation.shelf import SAMPLES, DataHere, Shelf
 
 _DOWNLOADABLE = "vizwiz-dev"
 _PHOTOS_A_STEP = 24
 _PHOTO_PIXELS, _THUMBNAIL_PIXELS = 640 * 480, 420 * 315
 _STEPS = {"previous": -1, "next": 1}
-_AT_ONCE = 4
 
 
 class ReplayPanel:
@@ -45,24 +32,19 @@ class ReplayPanel:
         self._shelf, self._settings = Shelf(settings), settings
 
     def build(self) -> None:
-        replay, results = form(render("replay")), panel(render("results"), elem_id="run-results")
-        replay.input(
-            self._act, None, [replay, results], trigger_mode="always_last", concurrency_limit=_AT_ONCE, **QUIETLY
-        )
+        form_panel("replay", render("replay") + render("results"), self._act)
 
-    def _act(self, event: gr.EventData) -> Iterator[tuple[object, object]]:
-        sent, titles = sent_by(event), list(self._shelf.folders())
+    def _act(self, sent: Sent) -> Reply:
+        titles, again = list(self._shelf.folders()), None
         title = sent["run"] if sent["run"] in titles else next(iter(titles), "")
         notices = [say("evaluating.run_gone")] if sent["run"] not in ("", title) else []
-        if sent["control"] in ("", "run") or title != sent["run"]:
-            yield gr.skip(), self._results(title)  # They are saved and come at once. The replay reads every line.
-        if sent["control"] == "download":
-            try:
-                for progress in self._download():
-                    yield self._replay(title, sent, [progress]), gr.skip()
-            except RosaError as error:
-                notices.append(str(error))
-        yield self._replay(title, sent, notices), gr.skip()
+        control, _, done = sent["control"].partition(" ")
+        if control == "download":
+            again = self._download(whole_number(done), notices)
+        parts = {"form": self._replay(title, sent, notices)}
+        if control in ("", "run") or title != sent["run"]:
+            parts["results"] = self._results(title)
+        return Reply(parts=parts, again=again)
 
     def _results(self, title: str) -> str:
         try:
@@ -70,11 +52,18 @@ class ReplayPanel:
         except RosaError as error:
             return render("results", about=error)
 
-    def _download(self) -> Iterator[str]:
-        total = len(development_names())
-        for done in range(0, total, _PHOTOS_A_STEP):
-            yield say("evaluating.downloading", done=done, total=total)
-            data.download(_DOWNLOADABLE, self._settings, limit=done + _PHOTOS_A_STEP)
+    def _download(self, wanted: int, notices: list[str]) -> str | None:
+        """Fetch the first `wanted` photos, and give the control that fetches the next few."""
+        try:
+            if wanted:
+                data.download(_DOWNLOADABLE, self._settings, limit=wanted)
+        except RosaError as error:
+            notices.append(str(error))
+            return None
+        if wanted >= (total := len(development_names())):
+            return None
+        notices.append(say("evaluating.downloading", done=wanted, total=total))
+        return f"download {wanted + _PHOTOS_A_STEP}"
 
     def _replay(self, title: str, sent: Sent, notices: list[str]) -> str:
         values: dict[str, Any] = {"titles": list(self._shelf.folders()), "title": title}

@@ -1,32 +1,58 @@
-// Sends a form of the Evaluation tab to Python, which answers with the form anew.
+// Sends a form of the Evaluation tab to Python, which answers with the parts of its panel that have changed.
+// Gradio's own client is not used, since it reloads the whole page after a lost connection.
 
 import { prefer, preference } from "../page/preferences.js";
+import { queued } from "../page/server.js";
+import { wordingLoaded } from "../page/wording.js";
 
-const PROGRESS_MS = 1000;
+const AGAIN_MS = 1000;
 
-export function connect(element, trigger, watch) {
+export async function connect(element, props) {
+  await wordingLoaded;
   const form = element.querySelector("form");
   const unfolded = new Set();
-  let used = null;
-  const send = (control, event = "input") => {
-    if (control === "start" && !preference("owner")) prefer("owner", crypto.getRandomValues(new Uint32Array(4)).join("-"));
-    trigger(event, { ...Object.fromEntries(new FormData(form)), control, owner: preference("owner") });
-  };
+  let parts, used, latest, timer;
 
-  const use = (control) => send((used = control).dataset.control);
+  async function send(control, isRepeat = false) {
+    const mine = (latest = {});
+    const fields = { ...Object.fromEntries(new FormData(form)), control: parts ? control : "", owner: preference("owner") };
+    let again = isRepeat && control;
+    try {
+      const reply = await queued(props.endpoint, [fields], { signal: new AbortController().signal, onPlace() {} });
+      again = reply.again;
+      if (mine === latest) show(reply.parts);
+    } catch (failure) {
+      show(null, failure.message);
+    }
+    if (!again) return;
+    clearTimeout(timer);
+    timer = setTimeout(send, AGAIN_MS, again, true);
+  }
+
+  function show(changed, failure = "") {
+    props.failure = failure;
+    if (changed) props.value = Object.values((parts = { ...parts, ...changed })).join("");
+    // Gradio has patched the panel by then, which folds its details and leaves its fields as the user had them.
+    requestAnimationFrame(() => {
+      unfolded.forEach((details) => (details.open = true));
+      if (changed?.form) form.reset();
+      if (used && !used.isConnected && document.activeElement === document.body) form.querySelector("h2").focus();
+    });
+  }
+
+  function use(control) {
+    used = control;
+    if (control.dataset.control === "start" && !preference("owner")) prefer("owner", crypto.getRandomValues(new Uint32Array(4)).join("-"));
+    send(control.dataset.control);
+  }
+
   form.onsubmit = (event) => event.preventDefault();
-  form.onclick = ({ target }) => {
+  form.onkeydown = ({ key, target }) => void (key === "Enter" && target.type === "number" && use(target));
+  form.onchange = ({ target }) => target.matches("[type=radio][data-control]") && use(target);
+  element.onclick = ({ target }) => {
     if (target.matches("button")) use(target);
     if (target.matches("summary")) unfolded[target.parentNode.open ? "delete" : "add"](target.parentNode);
   };
-  form.onkeydown = ({ key, target }) => void (key === "Enter" && target.type === "number" && use(target));
-  form.onchange = ({ target }) => target.matches("[type=radio][data-control]") && use(target);
-
-  watch("value", () => {
-    form.reset(); // to the values that Python has just given it
-    unfolded.forEach((details) => (details.open = true));
-    if (used && !used.isConnected && document.activeElement === document.body) form.querySelector("h2").focus();
-  });
 
   // Runs, subsets and photos may have come or gone while the visitor was on the other tab.
   let isShown = false;
@@ -34,7 +60,4 @@ export function connect(element, trigger, watch) {
     if (!isShown && form.offsetWidth) send("");
     isShown = form.offsetWidth > 0;
   }).observe(form);
-
-  if (!form.dataset.progress) return;
-  setInterval(() => navigator.onLine && document.querySelector(form.dataset.progress) && send("progress", "select"), PROGRESS_MS);
 }

@@ -209,7 +209,7 @@ def test_a_live_run_reports_exports_and_leaves_nothing(visit, axe, monkeypatch, 
     page = visit()
     page.get_by_label("Number of questions").fill("2")
     press(page, "Start the run")
-    expect(page.locator("#live-status").get_by_role("status")).to_contain_text("Finished: 2 of 2")
+    expect(page.get_by_role("status").and_(page.locator("#live-status"))).to_contain_text("Finished: 2 of 2")
     expect(page.locator("#live-results").get_by_role("row", name="ROSA").first).to_contain_text("50.0")
     assert not list(tmp_path.glob("temporary/rosa-*"))
     axe(page)
@@ -244,10 +244,11 @@ def test_a_live_run_outlasts_a_reload_a_lost_network_and_a_second_start(visit, s
     press(page, "Stop the run")
     expect(status).to_contain_text("Stopping")
     page.route("**/gradio_api/**", lambda route: route.abort())
-    with page.expect_event("requestfailed"):
-        held.set()
+    expect(page.get_by_role("alert").last).to_contain_text("cannot reach the server")
+    held.set()
     page.unroute("**/gradio_api/**")
     expect(status).to_contain_text("Stopped: 1 of 3")
+    expect(page.get_by_role("alert").last).to_be_empty()
     expect(page.locator("#live-results")).to_contain_text("on 1 question of")
     assert json.loads((exported(page, "Export the run", tmp_path) / "summary.json").read_text())["questions"] == 1
     reopen(other)

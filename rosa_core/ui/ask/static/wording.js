@@ -2,11 +2,14 @@
 
 import { preference } from "./preferences.js";
 
-let catalogues, serverLanguage;
+let catalogues, serverLanguage, onLoaded;
+
+export const wordingLoaded = new Promise((resolve) => (onLoaded = resolve));
 
 export function loadWording(setup) {
   catalogues = setup.wording;
   serverLanguage = setup.language;
+  onLoaded();
 }
 
 export function language() {
