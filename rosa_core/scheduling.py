@@ -5,16 +5,19 @@ import os
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 from enum import IntEnum
 from multiprocessing.pool import ThreadPool
 from typing import TypeVar
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 _REST = 8  # times as long as a live camera's last piece of work took
+_MOST_THREADS = 8  # more would only wait for the GIL
 
 
 class Urgency(IntEnum):
@@ -67,6 +70,20 @@ def on_brief_thread(work: Callable[[], T]) -> T:
 def without_new_team(work: Callable[[], T]) -> T:
     """The main thread's team serves a script; a server's many threads must leave none behind."""
     return work() if threading.current_thread() is threading.main_thread() else on_brief_thread(work)
+
+
+def in_parallel(work: Callable[[S], T], items: Iterable[S]) -> list[T]:
+    """For the many small jobs of reading a photo. Most of each is spent in libraries that release the GIL."""
+    items = list(items)
+    if (threads := min(len(items), cores(), _MOST_THREADS)) < 2:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(threads) as pool:  # of its own, so that a glance never waits behind a page's lines
+        return list(pool.map(work, items))
+
+
+def cores() -> int:
+    """`OMP_NUM_THREADS` limits reading as it does torch."""
+    return int(os.environ.get("OMP_NUM_THREADS", "0")) or os.cpu_count() or 1
 
 
 class Readers:

@@ -1,7 +1,7 @@
 """Finding large figures, as on a seven-segment display, which the detector loses or runs together."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import cv2
@@ -16,11 +16,13 @@ from rosa_core.reading.finder import ways_round
 from rosa_core.reading.ink import ink_masks
 from rosa_core.reading.lines import Flaw, Glance, Line
 from rosa_core.reading.voting import figure_by_vote
+from rosa_core.scheduling import in_parallel
 
 _LARGE = 0.06  # of the side of a square as large as the photo
 _FIGURE = regex.compile(r"\D?\d[\d.,: ]{0,9}\D{0,2}")
 _WORDS = regex.compile(r"[a-zA-Z]{2}|\p{Sc}|\d\s?[g%°]")
 _MOST_FIGURES = 6
+_REACHES = (0.7, 1.2, 1.7, 2.4)  # in widths of a stroke
 _PAGE_OF_WORDS = 20  # lines: more than stand around a display
 
 
@@ -71,7 +73,8 @@ def _figures_along(photo: Photo, angle: int, readings: Sequence[Line]) -> list[L
     large = (line for line in readings if line.height > large_height(photo) and line not in words)
     blanks = [*(ways_round(line, [angle])[0] for line in large), *_rows_of_strokes(photo, angle, words)]
     along = (blank for blank in blanks if angle_between(blank.angle, angle) <= SAME_DIRECTION)
-    tried = [line for blank in along if _may_be_figure(line := known.get(blank.outline) or blank.read(photo), photo)]
+    read = in_parallel(lambda blank: known.get(blank.outline) or blank.read(photo), along)
+    tried = [line for line in read if _may_be_figure(line, photo)]
     left = sorted(
         (line for line in tried if not _is_stack(line, tried)), key=lambda line: -line.clarity * line.height**0.5
     )
@@ -125,7 +128,7 @@ def _rows_of_strokes(photo: Photo, angle: int, words: Sequence[Line]) -> list[Li
         centre = np.divide(mask.shape[::-1], 2)
         for word in words:
             cv2.fillPoly(mask, [(np.array(word.turned(angle).outline) / scale + centre).astype(np.int32)], 0)
-        digits = (_digits(mask, large_height(photo) / scale, reach) for reach in (0.7, 1.2, 1.7, 2.4))
+        digits = _digits(mask, large_height(photo) / scale)
         for left, top, right, bottom in (row for boxes in digits for row in _rows(boxes)):
             corners = (np.array([(left, top), (right, top), (right, bottom), (left, bottom)]) - centre) * scale
             row = Line.blank(corners).turned(-angle).grown(0.15, 0.1)
@@ -134,20 +137,21 @@ def _rows_of_strokes(photo: Photo, angle: int, words: Sequence[Line]) -> list[Li
     return rows
 
 
-def _digits(mask: NDArray[np.uint8], least_height: float, reach: float) -> list[list[int]]:
-    """Boxes of tall characters. Marks that lie within `reach` strokes of each other are the segments of one."""
+def _digits(mask: NDArray[np.uint8], least_height: float) -> Iterator[list[list[int]]]:
+    """Boxes of tall characters, for each of several reaches within which marks are the segments of one."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
     longest = stats[:, 2:4].max(axis=1)
     is_mark = (least_height / 4 < longest) & (longest < 0.7 * min(mask.shape)) & (stats[:, 2] < 9 * stats[:, 3])
     marks = is_mark[labels].astype(np.uint8) & mask
     if not marks.any():
-        return []
+        return
     depths = np.zeros(len(stats))
     np.maximum.at(depths, labels[marks > 0], cv2.distanceTransform(marks, cv2.DIST_L2, 3)[marks > 0])
     stroke = 2 * np.median(depths[depths > 0])
-    joined = cv2.dilate(marks, np.ones((round(reach * stroke),) * 2, np.uint8))
-    boxes = cv2.connectedComponentsWithStats(joined)[2][1:, :4].tolist()
-    return [[x, y, x + width, y + height] for x, y, width, height in sorted(boxes) if height >= least_height]
+    for reach in _REACHES:
+        joined = cv2.dilate(marks, np.ones((round(reach * stroke),) * 2, np.uint8))
+        boxes = cv2.connectedComponentsWithStats(joined)[2][1:, :4].tolist()
+        yield [[x, y, x + width, y + height] for x, y, width, height in sorted(boxes) if height >= least_height]
 
 
 def _rows(digits: Sequence[list[int]]) -> list[list[int]]:

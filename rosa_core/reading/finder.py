@@ -10,6 +10,7 @@ from rosa_core.reading import ocr
 from rosa_core.reading.direction import SAME_DIRECTION, Vote, main_directions
 from rosa_core.reading.lines import Glance, Line
 from rosa_core.reading.typeset import typeset_glance
+from rosa_core.scheduling import in_parallel
 
 Reader = Callable[[Line], Line]  # fills in the text of a blank line
 
@@ -64,9 +65,15 @@ def ways_round(blank: Line, directions: Sequence[int]) -> list[Line]:
 def _vote(read: Reader, blanks: Sequence[Line]) -> tuple[tuple[int, ...], bool]:
     """Each large line votes for the way in which it reads better, by how much better."""
     votes: list[Vote] = []
-    for blank in blanks[:_VOTERS]:
+    samples = [
+        blank if blank.length < 2 * _VOTE_LENGTH else blank.grown((_VOTE_LENGTH - blank.length) / 2)
+        for blank in blanks[:_VOTERS]
+    ]
+    for at, sample in enumerate(samples):
         directions, decisive = main_directions(votes)
-        sample = blank if blank.length < 2 * _VOTE_LENGTH else blank.grown((_VOTE_LENGTH - blank.length) / 2)
+        # `read` remembers, so what is likely to be wanted is read ahead.
+        ahead = [ways_round(each, directions)[0] for each in samples[at : None if decisive else at + 1]]
+        in_parallel(read, ahead if decisive else [*ahead, ahead[0].from_corner(2)])
         one = read(ways_round(sample, directions)[0])
         if decisive and one.confidence >= _CLEAR and _agrees(one, directions):
             votes.append(Vote(one.angle, one.clarity / 2))
@@ -77,13 +84,13 @@ def _vote(read: Reader, blanks: Sequence[Line]) -> tuple[tuple[int, ...], bool]:
 
 
 def _read_largest(read: Reader, blanks: Sequence[Line], directions: tuple[int, ...], decisive: bool) -> Glance:
-    lines, budget = [], float(_GLANCE_LENGTH)
+    ways, budget = [], float(_GLANCE_LENGTH)
     for blank in blanks:
         if budget <= 0:
             break
-        readings = [read(way) for way in ways_round(blank, directions if decisive else ())]
-        lines.append(max(readings, key=lambda line: line.clarity))
-        budget -= sum(line.length for line in readings)
+        ways.append(ways_round(blank, directions if decisive else ()))
+        budget -= sum(way.length for way in ways[-1])
+    lines = in_parallel(lambda some: max(map(read, some), key=lambda line: line.clarity), ways)
     return Glance(tuple(lines), directions, decisive)
 
 

@@ -20,9 +20,9 @@ _CONTRAST = 0.7  # ink against the paper around it
 def ink_masks(photo: Photo, angle: int) -> Iterator[tuple[NDArray[np.uint8], float]]:
     """The dark marks of the turned photo and then its light ones, each with the photo's pixels to one of its own."""
     image = photo.render(View(angle), _PHOTO_PIXELS)
-    colours = cv2.GaussianBlur(np.asarray(image), (0, 0), 0.8)
+    colours = np.stack(cv2.split(cv2.GaussianBlur(np.asarray(image), (0, 0), 0.8)))  # planes compare far faster
     # A red digit is dark on paper and bright on a display.
-    for light in (colours.min(axis=2), 255 - colours.max(axis=2)):
+    for light in (colours.min(axis=0), 255 - colours.max(axis=0)):
         paper = cv2.morphologyEx(light, cv2.MORPH_CLOSE, np.ones((_WIDEST_STROKE,) * 2, np.uint8))
         yield (light < _CONTRAST * paper).astype(np.uint8), photo.canvas(angle).max() / max(image.size)
 

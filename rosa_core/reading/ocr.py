@@ -75,7 +75,8 @@ def _alphabet() -> list[str]:
 @cache
 def _session(part: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "0"))
+    # Lines are read side by side, a core each, which is quicker than sharing the cores for each line.
+    options.intra_op_num_threads = 1 if part == "rec" else int(os.environ.get("OMP_NUM_THREADS", "0"))
     options.enable_mem_pattern = False  # it is planned for one size, and ours keep changing
     # Threads that spin after their work take the cores from the model, which runs next.
     options.add_session_config_entry("session.force_spinning_stop", "1")

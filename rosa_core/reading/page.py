@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from statistics import fmean
 
@@ -16,6 +17,7 @@ from rosa_core.reading.curves import curved_lines
 from rosa_core.reading.finder import outlines, ways_round
 from rosa_core.reading.layout import in_reading_order
 from rosa_core.reading.lines import Flaw, Glance, Line
+from rosa_core.scheduling import in_parallel
 
 MAX_LENGTH = 20_000  # of all the lines that are read, in line heights: about 7,000 words
 _USUAL_PIXELS, _SMALL_PRINT_PIXELS = 1280 * 960, 2000 * 1500
@@ -29,23 +31,23 @@ def read_lines(photo: Photo, glance: Glance) -> list[Line]:
     angle, directions = glance.angle or 0, glance.directions if glance.decisive else ()
     # The blank corners of a turned photo mislead the detector more than a slight tilt does.
     level = nearest_step(angle) if angle_between(angle, nearest_step(angle)) <= _SLIGHT_TILT else angle
-    blanks = outlines(photo, level, _USUAL_PIXELS)
+    blanks, read = outlines(photo, level, _USUAL_PIXELS), partial(_read, photo, directions=directions)
     if glance.is_typeset:  # a logo, a stamp or a filled-in field is in the pixels alone
-        drawn = [_read(photo, blank, directions) for blank in blanks if not _is_covered(blank, glance.lines)]
+        drawn = in_parallel(read, (blank for blank in blanks if not _is_covered(blank, glance.lines)))
         return flaws.without_pictures([*glance.lines, *_inspected(photo, drawn)])
     shrink = (np.prod(photo.size) / _USUAL_PIXELS) ** 0.5
     if shrink > 1.2 and sum(line.height / shrink < _SMALL_PRINT for line in blanks) > len(blanks) / 4:
         blanks = outlines(photo, level, _SMALL_PRINT_PIXELS)
 
     blanks, beyond = _within_limit(blanks, angle)
-    lines = list(dict.fromkeys(_already_read(blank, glance) or _read(photo, blank, directions) for blank in blanks))
+    lines = list(dict.fromkeys(in_parallel(lambda blank: _already_read(blank, glance) or read(blank), blanks)))
     if beyond:
         return [*_inspected(photo, lines), *(replace(line, flaw=Flaw.LIMIT) for line in beyond)]
 
     others = list(glance.lines)
     for pixels in _COARSE_PIXELS:
         large = (line for line in outlines(photo, level, pixels) if line.height > displays.large_height(photo))
-        others += [_read(photo, blank, directions) for blank in large if not _is_settled(blank, lines)]
+        others += in_parallel(read, (blank for blank in large if not _is_settled(blank, lines)))
     figures = displays.find_figures(photo, glance, lines + others)
     for other in sorted(others, key=lambda line: -line.clarity):
         lines = _with(other, lines)
@@ -60,7 +62,7 @@ def read_lines(photo: Photo, glance: Glance) -> list[Line]:
 def read_again(photo: Photo, line: Line) -> list[str]:
     """The line's text from other crops of the full-size photo. Print that is clear reads alike in all."""
     crops = () if line.is_final else ((line.grown(0.3, 0.08), 1), (line.grown(0.1, -0.05), 1.3), (line.grown(0.2), 1.6))
-    return [crop.read(photo, stretch).text for crop, stretch in crops]
+    return in_parallel(lambda crop: crop[0].read(photo, crop[1]).text, crops)
 
 
 def close_up(lines: Sequence[Line]) -> View:
@@ -99,7 +101,7 @@ def _already_read(blank: Line, glance: Glance) -> Line | None:
 
 
 def _inspected(photo: Photo, lines: Sequence[Line]) -> list[Line]:
-    lines = list(filter(None, (flaws.inspected(photo, line) for line in lines)))
+    lines = list(filter(None, in_parallel(partial(flaws.inspected, photo), lines)))
     if not any(line.flaw in (Flaw.CUT, Flaw.HIDDEN) for line in lines):
         return lines
     at_risk = [line for line in lines if line.text[:1].isnumeric() and line.flaw in (None, Flaw.DOUBTFUL)]

@@ -18,6 +18,7 @@ from PIL import Image
 from rosa_core.photo.views import Photo
 from rosa_core.reading import ocr
 from rosa_core.reading.lines import Flaw, Line
+from rosa_core.scheduling import in_parallel
 
 _MARKS = {"−": "-", "–": "-", "一": "-", "·": ".", "：": ":"}
 _SAME_PLACE = 0.22  # line heights
@@ -58,18 +59,20 @@ def _has_distant_sign(photo: Photo, figure: Line) -> bool:
     return figure.text[0] == "1" and sum(text.startswith(f"-{figure.text[:2]}") for text in readings) > 1
 
 
-def _variants(photo: Photo, line: Line, words: Sequence[Line]) -> Iterator[Line]:
+def _variants(photo: Photo, line: Line, words: Sequence[Line]) -> list[Line]:
     """The outline as it is and longer, which takes in a sign; each with more contrast, and with thicker strokes."""
     longer = line.grown(0.5)
     if any(word.overlap(longer) > 0.2 * word.area for word in words):
         longer = Line.blank([longer.outline[0], *line.outline[1:3], longer.outline[3]])
+    strips = []
     for outline, stretch in ((line.grown(0), 1), (longer, 1.15)):
         grey = np.asarray(outline.strip(photo, 2 * ocr.STRIP_HEIGHT, stretch).convert("L"))
         low, middle, high = np.percentile(grey[24:-24, grey.shape[1] // 5 : -grey.shape[1] // 5], [3, 55, 97])
         ink, paper = (high, middle) if high - middle > 2.5 * (middle - low) else (low, middle)  # lit, or dark
         plain = np.clip(30 + 170 * (grey - ink) / (paper - ink or 1), 0, 255).astype(np.uint8)
         for pixels in (grey, plain, cv2.erode(cv2.GaussianBlur(plain, (0, 0), 1.5), np.ones((5, 3), np.uint8))):
-            yield outline.saying(ocr.recognise(Image.fromarray(pixels).reduce(2).convert("RGB")))
+            strips.append((outline, Image.fromarray(pixels).reduce(2).convert("RGB")))
+    return in_parallel(lambda strip: strip[0].saying(ocr.recognise(strip[1])), strips)
 
 
 class _Vote(NamedTuple):
