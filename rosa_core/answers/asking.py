@@ -124,7 +124,8 @@ def understand(question: str, earlier: Sequence[str], language: str, meaning: Me
 
 def _understood(question: str, reply_language: str, meaning: Meaning) -> Asked:
     language = language_of(question, reply_language)
-    topics = [Topic(name) for name in names_in("asks") if cues(f"asks.{name}", language).occur_in(question)]
+    telling = cues("question.no_topic", language).blanked(question)
+    topics = [Topic(name) for name in names_in("asks") if cues(f"asks.{name}", language).occur_in(telling)]
     topic = topics[0] if topics else None
     if topic in (Topic.DATE, Topic.TOTAL) and all(
         cues(f"question.{each}", language).occur_in(question) for each in ("when", "due")
@@ -141,6 +142,8 @@ def _understood(question: str, reply_language: str, meaning: Meaning) -> Asked:
     own_name = notions_in(" ".join(pointed), language) - set(names_in("synonyms"))
     subjects = notions_in(rest, language) - own_name
     asked = Asked(question, language, reply_language, topic, frozenset(subjects), frozenset(own_name))
+    if topic == Topic.TOTAL and subjects and asked.is_yes_or_no and asked.says("question.charged_for"):
+        return replace(asked, topic=Topic.PRICE, subjects=asked.without("question.charged_for").subjects)
     # A question that names a nutrient, a seat or the like has said what it wants.
     if topic not in _VAGUE or asked.known_subjects:
         return asked

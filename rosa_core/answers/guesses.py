@@ -29,9 +29,7 @@ def vetted(evidence: Evidence, text: str, asked: Asked, document: Document, grou
     statement, figures = grounding.statement, figures_in(text)
     if statement and statement.is_clear:
         return evidence
-    # "Is this water?" is for the label to say, where there is one.
-    is_labelled = asked.says("question.is_it") and any(each.is_clear and each.notions for each in document.statements)
-    if evidence.yes_or_no and (is_labelled or not may_guess(asked)):
+    if evidence.yes_or_no and (_is_for_the_print(asked, document) or not may_guess(asked)):
         return replace(evidence, baseless=True)
     if _counts_things(figures, asked, document):
         return replace(evidence, number_unconfirmed=False)
@@ -117,6 +115,15 @@ def free_text(candidate: Candidate, asked: Asked, document: Document) -> Finding
     if not all(is_read(figure, clear) for figure in figures_in(kept)):
         said.append(asked.say("answer.numbers_unconfirmed"))
     return Finding(Certainty.UNSURE, kept, before=" ".join(said))
+
+
+def _is_for_the_print(asked: Asked, document: Document) -> bool:
+    """Only a label can say "Is this water?", and only a bill "Is there a fee?". No model gets to say what to do."""
+    if asked.says("question.for_the_print"):
+        return True
+    clear = [each for each in document.statements if each.is_clear and each.notions]
+    is_bill = not asked.is_about_looks and any(figure.kind == Kind.MONEY for each in clear for figure in each.figures)
+    return is_bill or bool(clear and (asked.says("question.is_it") or asked.known_subjects))
 
 
 def _counts_things(figures: Sequence[Figure], asked: Asked, document: Document) -> bool:

@@ -5,7 +5,7 @@ nothing ties to the question is never offered.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
 from itertools import product
@@ -72,6 +72,10 @@ class _Match:
 
 
 def search_figure(asked: Asked, document: Document, pooled: Sequence[Pooled], meaning: Meaning) -> Finding | None:
+    if asked.topic == Topic.TOTAL and asked.says("question.charged_for"):  # it may be for one item, or for them all
+        price = replace(asked.without("question.charged_for"), topic=Topic.PRICE)
+        if price.subjects and (item := search_figure(price, document, pooled, meaning)):
+            return item
     fitting = _fitting(asked, document)
     is_alone = all(each.figure.is_same(fitting[0].figure) or each.statement is fitting[0].statement for each in fitting)
     unnamed_will_do = _will_do_unnamed(asked, is_alone)
@@ -129,6 +133,8 @@ def _match(asked: Asked, statement: Statement, figure: Figure) -> _Match | None:
     if asked.topic == Topic.TOTAL:
         # "What do I pay if I am late?" is not after the total, and "What do I owe?" is not after the late amount.
         is_other = not coverage and (asked.known_subjects or cues("print.late").occur_in(name))
+        if not is_other and _is_demanded(statement, figure):
+            return _Match(statement, figure, _NAMED + _NAMED * coverage)
         if is_other or not _may_be_total(statement, figure):
             return None
         if any(each.kind == Kind.NUMBER and each.end <= figure.start for each in statement.figures):
@@ -159,7 +165,7 @@ def _fit(asked: Asked, name: str, is_asked_for: bool) -> float | None:
         return _BEST_NAME
     if sought.is_general:
         return _NAMED if own.occur_in(name) and not asked.subjects else 0
-    if own.occur_in(name):
+    if own.occur_in(name) or own.occur_in(without_figures(name)):  # "Pay $52 by March 3"
         return _NAMED
     siblings = (other for other, theirs in SOUGHT.items() if theirs.kinds == sought.kinds)
     return None if any(cues(f"names.{other}").occur_in(name) for other in siblings) else 0
@@ -179,6 +185,9 @@ def _name_of(statement: Statement, figure: Figure) -> str:
 def _coverage(asked: Asked, statement: Statement) -> float:
     """The share of the question's subjects that the statement names, with its heading's help."""
     subjects = asked.known_subjects - {"serving"} or asked.subjects
+    # "The sewer charge" is printed as "Sewer 22.10", and no other charge will do for it.
+    if subjects == {"fee"} and (others := asked.subjects - subjects):
+        return len(others & statement.notions | subjects) / len(asked.subjects) if others & statement.notions else 0
     own, above = subjects & statement.notions, subjects & (statement.heading.notions if statement.heading else set())
     return len(own | above) / len(subjects) if own else 0
 
@@ -234,6 +243,14 @@ def _may_be_total(statement: Statement, figure: Figure) -> bool:
     is_shared = following and not any(map(str.isalpha, statement.text[figure.end : following[0].start]))
     name = statement.text[start : figure.start]
     return not is_shared and any(cues(f"{names}.total").occur_in(name) for names in ("names", "best_names"))
+
+
+def _is_demanded(statement: Statement, figure: Figure) -> bool:
+    """The first amount of "Pay $52 by March 3 or $57 after", where it splits the name of the date."""
+    due = cues("names.due")
+    return (
+        figure is statement.figures[0] and due.begin(without_figures(statement.text)) and not due.begin(statement.text)
+    )
 
 
 def _amounts(statement: Statement) -> set[Decimal]:

@@ -63,6 +63,19 @@ def test_a_rival_is_named_unless_it_says_the_same():
     assert saying("Yes", "No").ask(Printed(), "Is the light on?").certainty == "cannot_tell"
 
 
+@pytest.mark.parametrize(
+    "question", ["Is there a meter fee?", "Is parking included?", "Did I leave a tip?", "Was I charged for parking?"]
+)
+def test_a_yes_about_a_bill_is_not_guessed(question):
+    answer = saying("Yes").ask(Printed("Harbour Hotel", "Room 90.00", "Total 90.00"), question)
+    assert (answer.certainty, "Yes" in answer.spoken, "departure" in answer.spoken) == ("cannot_tell", False, False)
+
+
+@pytest.mark.parametrize("question", ["Can I leave it overnight?", "Does it include gloves?"])
+def test_what_only_a_label_could_say_is_not_guessed(question):
+    assert saying("Yes").ask(Printed("Hair dye"), question).certainty == "cannot_tell"
+
+
 def test_things_in_view_may_be_counted():
     assert saying("3").ask(Printed("Tomato soup"), "How many tins are there?").spoken == "I think 3."
 

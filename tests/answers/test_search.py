@@ -29,6 +29,7 @@ MENU = Printed(*grid([("Chicken pie", "13.95"), ("Fish and chips", "15.50"), ("L
 TIN = Printed("Red Lentils", "", "PKD 12/10/26 BB 01/09/27", "Net weight 400 g", "Protein 9 g")
 PIE = Printed("#Microwave", "Pierce the film.", "Heat for 4 minutes.", "#Oven", "Bake for 30 minutes.", "Keep frozen.")
 LETTER = Printed("Your appointment on 8 January is cancelled.", "Your new appointment is on 21 January at 2:30 pm.")
+RATES = Printed("Water 41.30", "Sewer 22.10", "Service charge 5.00", "Pay $68.40 by March 3")
 TICKET = Printed("Departs 09:15", "Platform 6")
 
 
@@ -61,6 +62,17 @@ TICKET = Printed("Departs 09:15", "Platform 6")
             "Max 8 in 24 hrs",
             "Max 8 in 24 hrs.",
         ),
+        (RATES, "How much is the sewer charge?", "22.10", "Sewer 22.10."),
+        (RATES, "How much is the service fee?", "5.00", "Service charge 5.00."),
+        (RATES, "When must I pay by?", "March 3", "Pay $68.40 by March 3."),
+        (RATES, "How much do I have to pay?", "$68.40", "Pay $68.40 by March 3."),
+        (Printed("Use 2 cups of water", "Net 1 kg"), "How much water do I add?", "2", "Use 2 cups of water."),
+        (Printed("Leave on for 20 minutes"), "How long do I leave it on?", "20 minutes", "Leave on for 20 minutes."),
+        (RATES, "Was I charged for water?", "41.30", "Water 41.30."),
+        (RATES, "Is sewer included?", "Sewer 22.10", "Sewer 22.10."),
+        (RECEIPT, "What did I pay for the tea?", "2.80", "Tea 2.80."),
+        (RECEIPT, "How much did I pay for my shopping?", "12.80", "Total 12.80."),
+        (Printed("Bulb not included"), "Does it come with a bulb?", "Bulb not included", "Bulb not included."),
         (TICKET, "When does it leave?", "09:15", "Departs 09:15."),
         (Printed("152 SYS", "96 DIA", "71 PULSE"), "What is my blood pressure?", "152 over 96", "152 over 96."),
     ],
@@ -77,6 +89,7 @@ def test_the_statement_that_answers_is_said_whatever_the_model_guesses(scene, qu
         (TICKET, "What gate do I go to?", "6"),
         (MENU, "How much is the chicken salad?", "13.95"),
         (MENU, "How much is it?", "13.95"),
+        (RATES, "How much is the delivery charge?", "5.00"),
         (TIN, "How much sugar?", "9 g"),
         (PIE, "How long in the air fryer?", "4 minutes"),
         (BILL, "What is my account number?", "0161 496 0142"),
@@ -120,11 +133,8 @@ def test_a_model_that_knows_only_english_is_asked_in_english():
 def test_without_the_model_of_meaning_it_says_so_and_still_answers(monkeypatch, tmp_path, capsys):
     monkeypatch.setattr("rosa_core.assistant.MEANING_MODEL", str(tmp_path))
     assistant = Assistant().using(Scripted("112.40"))
-    asked = "How much do I owe?", "How much money do they want off me?"
-    replies = [
-        assistant.ask(BILL, question).spoken for question in (*asked, "Who sent it?", "What is the small print?")
-    ]
-    assert replies[0] == "Amount due $87.29."
+    asked = "Who pays?", "How much do I owe?"  # the first matches no list, so its meaning is wanted
+    assert [assistant.ask(BILL, question).spoken for question in asked * 2][1::2] == ["Amount due $87.29."] * 2
     assert capsys.readouterr().err.count("could not be loaded") == 1
 
 
