@@ -208,9 +208,7 @@ def page(timings: Timings, rounds: list[Inputs]) -> None:
             visit()
             open_evaluation()
             tab.locator("#replay h3").first.wait_for()
-            timings.of("Page", f"large run, {name}: results", open_run, name)
-            replay = tab.locator("#replay-status", has_text="What is it?")
-            timings.of("Page", f"large run, {name}: then the replay", replay.wait_for)
+            timings.of("Page", f"large run, {name}: results and replay", open_run, name)
             timings.of("Page", "large run: next question", next_question)
 
 

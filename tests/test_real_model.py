@@ -1,6 +1,7 @@
 """The whole way through, on the CPU's default model."""
 
 import pytest
+from PIL import Image, ImageDraw
 
 from benchmarks.cases import FAMILIES, cases
 from benchmarks.drawing import draw_label
@@ -49,8 +50,11 @@ def test_a_follow_up_knows_the_earlier_turn(assistant, soup):
 
 def test_tell_me_more_describes_the_upright_photo(assistant, soup):
     answer = assistant.describe(soup)
-    assert answer.certainty == "unsure"
-    assert len(answer.text.split()) > 4
+    assert (answer.certainty, answer.view.angle) == ("unsure", 180)
+    assert {"text", "soup"} & set(normalise(answer.spoken).split())
+    disc = Image.new("RGB", (640, 480), "white")
+    ImageDraw.Draw(disc).circle((320, 240), 180, "green")
+    assert "green" in normalise(assistant.describe(disc).spoken)
 
 
 def test_a_legible_strength_is_sure_and_a_missing_one_is_not_guessed(assistant):

@@ -5,7 +5,7 @@ from contextvars import ContextVar
 import pytest
 
 from rosa_core import RosaError
-from rosa_core.scheduling import Courtesy, Urgency, WaitingLine, on_brief_thread, without_new_team
+from rosa_core.scheduling import Courtesy, Urgency, WaitingLine, in_parallel, on_brief_thread, without_new_team
 
 
 def test_the_main_thread_does_its_own_work_and_others_hand_it_on():
@@ -62,3 +62,16 @@ def test_a_live_camera_rests_only_while_someone_waits_for_an_answer(monkeypatch)
         assert len(frames) == 2
     camera.join()
     assert len(frames) == 3
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_small_jobs_share_the_allowed_cores_and_keep_their_order(monkeypatch, threads):
+    monkeypatch.setenv("OMP_NUM_THREADS", str(threads))
+    together = threading.Barrier(threads, timeout=60)
+
+    def job(number):
+        together.wait()
+        return number, threading.get_ident()
+
+    numbers, workers = zip(*in_parallel(job, range(6)), strict=True)
+    assert (numbers, len(set(workers))) == (tuple(range(6)), threads)

@@ -23,7 +23,7 @@ def last_changed(source: str, settings: Settings) -> int:
     """When a data file was last written, or a file last came to a data folder or left it. The samples never change."""
     path = folder_of(source, settings) if source in NAMED_DATA else Path(source)
     with suppress(OSError):
-        return max(Path(each).stat().st_mtime_ns for each in (path, *(folder for folder, _, _ in os.walk(path))))
+        return max(each.stat().st_mtime_ns for each in (path, *(Path(folder) for folder, _, _ in os.walk(path))))
     return 0
 
 

@@ -107,7 +107,7 @@ def _place(replay: Replay, here: DataHere, sent: Sent, title: str, notices: list
 
 def _case_values(replay: Replay, here: DataHere, case: Case) -> dict[str, Any]:
     first = case.lines[0]
-    question, references = first.question, first.references or ()
+    question, references = first.question, tuple(first.references or ())
     if not question and (asked := here.by_id.get(first.id)):
         question = asked.text
         references = asked.references if here.fingerprint == replay.run.header.data.fingerprint else ()
