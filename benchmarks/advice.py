@@ -100,7 +100,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.folder:
         report_crowd("Even rows, used for tuning", judged(options.folder, 0))
-        report_crowd("Odd rows, held out", judged(options.folder, 1))
+        report_crowd("Odd rows", judged(options.folder, 1))
     else:
         report_generated(options.count)
 

@@ -78,7 +78,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("--rounded", action="store_true", help="the file's answers are rounded to whole numbers")
     parser.add_argument("--count", type=int, default=100, help="generated photos")
-    parser.add_argument("--seed", type=int, default=1, help="0 is the one that the tests use")
+    parser.add_argument("--seed", type=int, default=7, help="0 is the one that the tests use")
     options, assistant = parser.parse_args(), Assistant()
     data, counts = options.data, defaultdict[str, Counter[str]](Counter)
     replies = from_file(assistant, data, options.rounded) if data else generated(assistant, options.count, options.seed)

@@ -1,10 +1,9 @@
-"""Accuracy, ablations and certainty of a run, apart for the even (development) and odd (held-out) rows of its data.
+"""Accuracy, ablations and certainty of a run, apart for the even and the odd rows of its data.
 
 The ablations choose again among the run's stored candidates, so no model is needed.
 """
 
 import argparse
-import json
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from random import Random
@@ -12,11 +11,13 @@ from statistics import fmean
 from typing import Any
 
 from benchmarks.tables import table
+from rosa_core import Settings
 from rosa_core.decoding.candidates import Candidate
 from rosa_core.decoding.selection import most_likely, pool
+from rosa_core.evaluation.data import open_dataset
 from rosa_core.evaluation.intervals import Observation, estimate
 from rosa_core.evaluation.metrics import vqa_accuracy
-from rosa_core.evaluation.risk import by_certainty
+from rosa_core.evaluation.risk import by_certainty, mean_percent
 from rosa_core.evaluation.scoring import rescored_run
 from rosa_core.evaluation.store import AnswerLine
 from rosa_core.photo.views import View, nearest_step
@@ -36,8 +37,14 @@ def candidates(line: AnswerLine) -> list[Candidate]:
 
 def pooled(line: AnswerLine, keep: Callable[[View], bool] = lambda view: True) -> str:
     """The pooled answer of the views that are kept, or of all where the line has no such view."""
+    if not line.candidates:  # the print answered, and the model was not asked
+        return line.answer or ""
     answers = pool([each for each in candidates(line) if keep(each.view)] or candidates(line))
     return answers[0].answer if answers else ""
+
+
+def likeliest(line: AnswerLine) -> str:
+    return most_likely(candidates(line), Random(0)).text if line.candidates else line.answer or ""
 
 
 def upright_view_of_rosa(lines: Lines) -> str:
@@ -52,9 +59,9 @@ METHODS: dict[str, Callable[[Lines], str]] = {
     "Upright view, the paper's prompt": upright_view_of_rosa,
     "Upright view, our prompt": lambda lines: pooled(lines["guided"], lambda view: view.crop is None),
     "Close-up, our prompt": lambda lines: pooled(lines["guided"], lambda view: view.crop is not None),
-    "Both, the likeliest sample": lambda lines: most_likely(candidates(lines["guided"]), Random(0)).text,
+    "Both, the likeliest sample": lambda lines: likeliest(lines["guided"]),
     "Both, pooled": lambda lines: pooled(lines["guided"]),
-    "`guided`: both, pooled, print favoured": lambda lines: lines["guided"].answer or "",
+    "`guided`: both, pooled, checked against the print": lambda lines: lines["guided"].answer or "",
 }
 
 
@@ -77,12 +84,15 @@ def accuracy_table(halves: dict[str, list[Lines]]) -> str:
         [f"`guided` over `{over}`", *(gain(guided, over, half) for half in halves.values())]
         for over in ("rosa", "greedy")
     ]
-    rows.append(
-        [
-            "Views of `guided`",
-            *(f"{fmean(len(each['guided'].by_view()) for each in half):.2f}" for half in halves.values()),
-        ]
-    )
+    measures: dict[str, Callable[[list[AnswerLine]], float | None]] = {
+        "Views": lambda lines: fmean(len(line.by_view()) for line in lines),
+        "Heard": lambda lines: mean_percent(lines, "heard"),
+        "Words": lambda lines: fmean(len((line.spoken or "").split()) for line in lines),
+    }
+    rows += [
+        [f"{name} of `guided`", *(f"{measure([each['guided'] for each in half]) or 0:.1f}" for half in halves.values())]
+        for name, measure in measures.items()
+    ]
     return table(["Acc", *(f"{name} ({len(half)})" for name, half in halves.items())], rows)
 
 
@@ -108,19 +118,18 @@ def certainty_table(halves: dict[str, list[Lines]], strategies: Sequence[str]) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path, help="a run of greedy, rosa and guided")
-    parser.add_argument("data", type=Path, help="its JSONL file, for the order of the rows")
     parser.add_argument("--subset", nargs="+", default=["as-taken"], choices=["as-taken", "turned", "oriented"])
     parser.add_argument("--certainty", nargs="*", default=["guided"], metavar="STRATEGY")
     parser.add_argument("--calibration", default="", help="judge certainty again by this file")
     arguments = parser.parse_args()
     run = rescored_run(arguments.run, arguments.calibration)
-    order = [json.loads(row)["image"] for row in arguments.data.read_text(encoding="utf-8").splitlines()]
+    order = [question.image for question in open_dataset(run.header.data.source, Settings.load()).questions]
     for subset in arguments.subset:
         questions: dict[str, Lines] = {}
         for line in run.lines:
             if line.subset == subset:
                 questions.setdefault(line.image, {})[line.strategy] = line
-        parts = {"Development": order[::2], "Held out": order[1::2], "All": order}
+        parts = {"Even rows": order[::2], "Odd rows": order[1::2], "All": order}
         halves = {name: [questions[image] for image in part if image in questions] for name, part in parts.items()}
         print(subset, accuracy_table(halves), certainty_table(halves, arguments.certainty), sep="\n\n", end="\n\n")
 

@@ -97,7 +97,7 @@ def test_each_answer_in_a_cell_is_kept_as_it_was_written(read, cell, answers):
         (PLAIN.replace("answers", "answers,").replace("007", "007,7"), "line 3 has a cell in a column with no name"),
         (PLAIN.encode("cp1252"), "line 2, is not UTF-8"),
         (PLAIN.replace("question", "prompt"), "no line that names the columns"),
-        (PLAIN.replace("a.png", "b.png"), "the first should be photos/b.png"),
+        (PLAIN.replace("a.png", "b.png"), "looked for the first, photos/b.png"),
         (f"{OBJECTS[0]}\n{OBJECTS[1][:-1]}", "line 2, is not valid JSON"),
         (f"[{OBJECTS[0]}, 5]", "item 2 has nothing under image"),
         ("", "holds no questions"),

@@ -6,6 +6,8 @@ import secrets
 import threading
 import zipfile
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -34,58 +36,61 @@ _STRATEGIES = ("greedy", "rosa", "guided")
 class LiveRun:
     owner: str  # a random name that the visitor's browser keeps
     name: str  # of its export
-    said: str
     done: int = 0
     total: int = 0
     export: str = ""
     report: dict[str, object] = field(default_factory=dict)
     is_stopped: bool = False
+    restarted_at: int | None = None  # how many were done when its owner last pressed Start again
+    ending: list[str] = field(default_factory=list)
     ended: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def said(self) -> str:
+        if self.ended.is_set():
+            return " ".join(self.ending)
+        if self.is_stopped:
+            return say("evaluating.stopping")
+        progress = say("evaluating.working" if self.total else "evaluating.choosing", done=self.done, total=self.total)
+        return f"{say('evaluating.still_going')} {progress}" if self.restarted_at == self.done else progress
 
     def work(self, assistant: Assistant, source: str, plan: Plan) -> None:
         """However it ends, the answers that were finished can be exported."""
-        ending = []
-        try:
-            with plain_failures(), TemporaryDirectory(prefix="rosa-") as folder:
-                try:
-                    with plain_failures():
-                        ending = self._answer(assistant, source, plan, Path(folder))
-                except RosaError as error:
-                    ending = [say("evaluating.stopped", done=self.done, total=self.total), str(error)]
-                if self.done:
-                    ending += self._report(Path(folder))
-        except RosaError as error:
-            ending.append(str(error))
-        self.said = " ".join(ending)
+        with self._telling_failure(), TemporaryDirectory(prefix="rosa-") as folder:
+            with self._telling_failure():
+                self._answer(assistant, source, plan, Path(folder))
+            if self.total:
+                how = "evaluating.finished" if self.done == self.total else "evaluating.stopped"
+                self.ending.insert(0, say(how, done=self.done, total=self.total))
+            if self.done:
+                self._report(Path(folder))
         self.ended.set()
 
-    def _answer(self, assistant: Assistant, source: str, plan: Plan, folder: Path) -> list[str]:
+    @contextmanager
+    def _telling_failure(self) -> Iterator[None]:
+        try:
+            with plain_failures():
+                yield
+        except RosaError as error:
+            self.ending.append(str(error))
+
+    def _answer(self, assistant: Assistant, source: str, plan: Plan, folder: Path) -> None:
         dataset = data.open_dataset(source, assistant.settings)
         evaluation = Evaluation(assistant, dataset, plan, folder, lambda: not self.is_stopped)
         self.total = len(evaluation.pending)
-        if not self.total:
-            return [say("evaluating.empty")]
-        self._tell_progress()
+        if self.total != plan.limit:
+            self.ending.append(say("evaluating.fewer" if self.total else "evaluating.empty"))
         for _ in evaluation.work():
             self.done += 1
-            self._tell_progress()
-        if self.done < self.total:
-            return [say("evaluating.stopped", done=self.done, total=self.total)]
-        fewer = [say("evaluating.fewer")] if self.total != plan.limit else []
-        return [say("evaluating.finished", done=self.done, total=self.total), *fewer]
 
-    def _tell_progress(self) -> None:
-        if not self.is_stopped:
-            self.said = say("evaluating.working", done=self.done, total=self.total)
-
-    def _report(self, folder: Path) -> list[str]:
+    def _report(self, folder: Path) -> None:
         report, content = write_report(folder), io.BytesIO()
         with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
             for path in sorted(folder.glob("[!.]*")):
                 archive.write(path, f"{self.name}/{path.name}")
         self.report, self.export = report_values(report), data_url("application/zip", content.getvalue())
-        failures = report.summary["failures"].items()
-        return [*(say("evaluating.failed", count=n, reason=why) for why, n in failures), str(self.report["headline"])]
+        self.ending += [say("evaluating.failed", count=n, reason=why) for why, n in report.summary["failures"].items()]
+        self.ending.append(str(self.report["headline"]))
 
 
 class LivePanel:
@@ -98,10 +103,6 @@ class LivePanel:
     def build(self) -> None:
         form_panel("live_run", self._form(Sent(str)) + render("live_status"), self._act)
 
-    def runs_of(self, owner: str) -> list[LiveRun]:
-        with self._changing:
-            return [run for run in self._runs if run.owner == owner]
-
     def start(self, owner: str, source: str, subset: str, limit: int) -> LiveRun:
         """One runs at a time, on a thread of its own, so it holds no place in the line of questions."""
         if not owner or source not in self._sources() or subset not in SUBSETS:
@@ -109,10 +110,10 @@ class LivePanel:
         if not 1 <= limit <= self._most:
             raise RosaError("evaluating.limit", most=self._most)
         name = f"live-{source}-{subset}-{datetime.now():%Y%m%d-%H%M}-{secrets.token_hex(2)}"
-        run = LiveRun(owner, name, say("evaluating.choosing"))
+        run = LiveRun(owner, name)
         with self._changing:
             if self._runs and not self._runs[0].ended.is_set():
-                raise RosaError("evaluating.still_going" if self._runs[0].owner == owner else "evaluating.busy")
+                raise RosaError("evaluating.busy")
             self._runs.appendleft(run)
         plan = Plan((subset,), _STRATEGIES, (self._assistant.settings.seed,), limit)
         context = contextvars.copy_context()  # ZeroGPU finds the visitor's quota in it
@@ -120,23 +121,30 @@ class LivePanel:
         return run
 
     def _act(self, sent: Sent) -> Reply:
-        refusal = ""
-        if sent["control"] == "start":
+        refusal, going = "", self._going(sent["owner"])
+        if going and sent["control"] == "stop":
+            going.is_stopped = True
+        elif going and sent["control"] == "start":
+            going.restarted_at = going.done
+        elif sent["control"] == "start":
             try:
-                self.start(sent["owner"], sent["source"], sent["subset"], whole_number(sent["limit"]))
+                going = self.start(sent["owner"], sent["source"], sent["subset"], whole_number(sent["limit"]))
             except RosaError as error:
                 refusal = str(error)
-        runs = self.runs_of(sent["owner"])
-        going = runs[0] if runs and not runs[0].ended.is_set() else None
-        if going and sent["control"] == "stop":
-            going.is_stopped, going.said = True, say("evaluating.stopping")
-        is_watching = sent["control"] == "progress"
+        runs, is_watching = self._runs_of(sent["owner"]), sent["control"] == "progress"
         said = refusal or (runs[0].said if runs else say("evaluating.lost") if is_watching else "")
         parts = {} if sent["control"] else {"form": self._form(sent)}
         parts["status"] = render("live_status", said=said, going=going)
         if not (going and is_watching):
             parts["results"] = render("live_results", runs=runs)
         return Reply(parts=parts, again="progress" if going else None)
+
+    def _runs_of(self, owner: str) -> list[LiveRun]:
+        with self._changing:
+            return [run for run in self._runs if run.owner == owner]
+
+    def _going(self, owner: str) -> LiveRun | None:
+        return next((run for run in self._runs_of(owner) if not run.ended.is_set()), None)
 
     def _form(self, sent: Sent) -> str:
         model = self._assistant.model.info.name

@@ -13,20 +13,25 @@ export async function connect(element, props) {
   const unfolded = new Set();
   let parts, used, latest, timer;
 
+  /** Only the newest request's reply is shown. One that the page repeats by itself waits for the visitor's. */
   async function send(control, isRepeat = false) {
-    const mine = (latest = {});
+    if (isRepeat && latest) return repeat(control);
     const fields = { ...Object.fromEntries(new FormData(form)), control: parts ? control : "", owner: preference("owner") };
-    let again = isRepeat && control;
+    latest = fields;
     try {
       const reply = await queued(props.endpoint, [fields], { signal: new AbortController().signal, onPlace() {} });
-      again = reply.again;
-      if (mine === latest) show(reply.parts);
+      if (fields === latest) show(reply.parts);
+      if (reply.again) repeat(reply.again);
     } catch (failure) {
       show(null, failure.message);
+      if (isRepeat) repeat(control);
     }
-    if (!again) return;
+    if (fields === latest) latest = null;
+  }
+
+  function repeat(control) {
     clearTimeout(timer);
-    timer = setTimeout(send, AGAIN_MS, again, true);
+    timer = setTimeout(send, AGAIN_MS, control, true);
   }
 
   function show(changed, failure = "") {
