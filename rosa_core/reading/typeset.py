@@ -11,6 +11,7 @@ from rosa_core.language.cues import folded
 from rosa_core.photo.views import Photo, nearest_step
 from rosa_core.reading.ink import Ink
 from rosa_core.reading.lines import Glance, Line
+from rosa_core.scheduling import in_parallel
 
 _CHECKED = 3  # lines that are also read from the pixels
 _ALIKE = 0.85
@@ -27,11 +28,12 @@ def typeset_glance(photo: Photo) -> Glance | None:
         text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
         line = replace(Line.blank(Line.blank(corners).grown(0.1, 0.05).outline), text=text, confidence=1.0)
         if _may_be_print(line, photo):
-            lines.append(replace(line, stroke=Ink(photo, line).stroke, is_final=True))
+            lines.append(line)
+    lines = in_parallel(lambda line: replace(line, stroke=Ink(photo, line).stroke, is_final=True), lines)
     # Figures matter most, and may be in a font of their own.
     samples = sorted(lines, key=lambda line: (sum(map(str.isdigit, line.text)), len(line.text)))[-_CHECKED:]
     samples += sorted(lines, key=lambda line: len(line.text))[-1:]
-    if not lines or not all(_reads_alike(line, photo) for line in set(samples)):
+    if not lines or not all(in_parallel(lambda line: _reads_alike(line, photo), set(samples))):
         return None
     lines.sort(key=lambda line: -line.height)
     return Glance(tuple(lines), (nearest_step(round(samples[-1].angle)),), decisive=True, is_typeset=True)
