@@ -1,6 +1,6 @@
 """Answers that are a passage of the print and not one figure: who sent it, what is in it, what a display shows."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 
 import regex
@@ -17,6 +17,7 @@ from rosa_core.reading.layout import is_value
 
 _NAMED = (Topic.INGREDIENTS, Topic.STORAGE, Topic.WARNINGS, Topic.DIRECTIONS, Topic.PASSWORD, Topic.NETWORK)
 _TOP = 6  # statements in which a letterhead is looked for
+_LETTERHEAD = 2  # and the first of them, in which a name needs no word such as "Ltd"
 _SECTION = 10  # statements said of those under a heading
 _DISPLAY_STATEMENTS = 8
 _PRESSURES = regex.compile(r"\b(\d{2,3})/(\d{2,3})\b(?!/)")
@@ -79,12 +80,20 @@ def _sender(document: Document) -> Finding | None:
     for each in whole:
         if cues("names.sender").begin(each.text) and ":" in each.text[:12]:
             return Finding(Certainty.SURE, clause(each.text.partition(":")[2]), (each,))
-    top = [each for each in whole[:_TOP] if _may_be_sender(each)]
-    named = [each for each in top if cues("print.organisation").occur_in(each.text)]
     is_receipt = cues("print.paid").occur_in(document.text) and cues("names.total").occur_in(document.text)
+    above = list(takewhile(lambda each: not _is_address(each.text), document.parts[:_TOP]))
+    has_address = len(above) < len(document.parts[:_TOP])
+    # Below the address come the town and the goods, so only a company's own words can name it there.
+    plain = above[:_LETTERHEAD] if has_address or is_receipt else above
+    top = [each for each in whole[:_TOP] if _may_be_sender(each) and (each in plain or _is_organisation(each))]
+    named, letterhead = list(filter(_is_organisation, top)), [each for each in top if each in above]
     stands_out = bool(top) and top[0].height > 1.25 * median(each.height for each in whole) and len(whole) > 3
-    if named and (named[0] is top[0] or is_receipt or not stands_out):
-        return Finding(Certainty.SURE if named[0] is top[0] else Certainty.UNSURE, clause(named[0].text), (named[0],))
+    if named and named[0] is top[0]:
+        return Finding(Certainty.SURE, clause(named[0].text), (named[0],))
+    if has_address and len(letterhead) > 1:  # a name in two lines, or a scribble over it
+        return Finding(Certainty.UNSURE, clause(" ".join(each.text for each in letterhead)), tuple(letterhead))
+    if named and (is_receipt or not stands_out):
+        return Finding(Certainty.UNSURE, clause(named[0].text), (named[0],))
     if stands_out or (top and is_receipt):
         is_sure = stands_out and all(each.is_clear for each in document.parts[:_TOP])
         return Finding(Certainty.SURE if is_sure else Certainty.UNSURE, clause(top[0].text), (top[0],))
@@ -93,12 +102,20 @@ def _sender(document: Document) -> Finding | None:
 
 
 def _may_be_sender(statement: Statement) -> bool:
-    text = statement.text
+    text = regex.sub(r"\(.*?\)", "", statement.text)  # a company's number may follow its name
     words = words_in(cues("print.form").blanked(without_figures(text)))
     is_person = cues("names.addressee").begin(text) and not cues("print.organisation").occur_in(text)
-    is_address = cues("words.address").occur_in(text) and bool(statement.figures)
+    is_address = _is_address(text) or bool(regex.match(r"\d{5}", text))  # a postcode, or a number to file it by
     is_entry = ":" in text or any(figure.kind in (Kind.DATE, Kind.MONEY) for figure in statement.figures)
     return any(len(word) > 2 for word in words) and len(words) < 12 and not (is_person or is_address or is_entry)
+
+
+def _is_organisation(statement: Statement) -> bool:
+    return cues("print.organisation").occur_in(statement.text)
+
+
+def _is_address(text: str) -> bool:
+    return cues("words.address").occur_in(text) and any(map(str.isdigit, text))
 
 
 def _addressee(document: Document) -> Finding | None:
@@ -110,11 +127,7 @@ def _addressee(document: Document) -> Finding | None:
         if _is_street(street) and not any(map(str.isdigit, name)):
             return Finding(Certainty.UNSURE, name, (each,))
     for name_line, street_line in pairwise(document.statements):
-        if (
-            _is_street(street_line.text)
-            and not name_line.figures
-            and not cues("print.organisation").occur_in(name_line.text)
-        ):
+        if _is_street(street_line.text) and not name_line.figures and not _is_organisation(name_line):
             return Finding(Certainty.UNSURE, clause(name_line.text), (name_line, street_line))
     return None
 

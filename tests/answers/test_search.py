@@ -103,6 +103,20 @@ def test_the_nearest_number_is_never_offered(scene, question, guess):
     assert not any(map(str.isdigit, answer.spoken))
 
 
+@pytest.mark.parametrize(
+    ("head", "reply"),
+    [
+        (["Fixit Ltd (Reg: 86067)", "4 Mill Road"], "Fixit Ltd (Reg: 86067)."),
+        (["#88213 staff copy", "Fixit Ltd", "4 Mill Road"], "Fixit Ltd."),
+        (["#Filed", "Fixit", "4 Mill Road"], "I think it says: Filed. Fixit."),
+        (["4 Mill Road", "Upper Norton"], "I see no sender here."),
+    ],
+)
+def test_a_shop_is_not_named_by_its_town_its_goods_or_a_scribble(head, reply):
+    receipt = Printed(*head, "", "Rubber boots", "", "Total 12.00", "Cash 20.00")
+    assert saying("").ask(receipt, "Which shop is this from?").spoken.startswith(reply)
+
+
 def test_print_that_says_where_to_look_is_passed_on():
     assert saying("2029").ask(Printed("Best before: see base"), "When does it expire?").spoken.endswith("see base.")
 
