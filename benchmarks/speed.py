@@ -26,13 +26,13 @@ from rosa_core.assistant import Assistant
 from rosa_core.cli.options import add_settings, settings_from
 from rosa_core.decoding.candidates import ModelInfo, Prompt, Sampling
 from rosa_core.decoding.strategies import QUARTER_TURNS
+from rosa_core.evaluation.data import open_dataset
 from rosa_core.models.local import kernels
 from rosa_core.models.local.comparison import logprob_pairs, mean_gap
 from rosa_core.models.local.families import FAMILIES
 from rosa_core.models.local.machine import Room, find_machine
 from rosa_core.models.local.model import LocalModel
 from rosa_core.models.local.prompts import Prompter
-from rosa_core.paths import ASSETS
 from rosa_core.photo.opening import open_photo
 from rosa_core.photo.views import Photo, View
 from rosa_core.settings import Settings
@@ -185,16 +185,14 @@ def results(timings: dict[tuple[str, str], list[Seconds]]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=ASSETS / "samples" / "samples.jsonl", help="JSONL")
+    parser.add_argument("data", nargs="?", default="samples", help="a file of questions")
     parser.add_argument("--rounds", type=int, default=5, help="how many of its rows to time")
     parser.add_argument("--quick", action="store_true", help="only guided, and stock rosa as one batched call")
     parser.add_argument("--shape", type=Path, help="JSON arguments of AutoConfig.for_model, for random Qwen weights")
     add_settings(parser, ("model", "device", "quantize", "max_pixels", "samples", "max_tokens"))
     arguments = parser.parse_args()
-    rows = [json.loads(line) for line in arguments.data.read_text(encoding="utf-8").splitlines()]
-    warm_up, *questions = [
-        (arguments.data.parent / row["image"], row["question"]) for row in rows[: arguments.rounds + 1]
-    ]
+    rows = open_dataset(arguments.data, settings_from(arguments)).questions[: arguments.rounds + 1]
+    warm_up, *questions = [(Path(str(row.file)), row.text) for row in rows]
 
     timings = defaultdict(list)
     with (

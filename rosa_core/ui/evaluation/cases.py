@@ -9,7 +9,8 @@ from rosa_core.evaluation.store import AnswerLine, Run
 from rosa_core.evaluation.summary import headline_metric
 from rosa_core.photo.views import nearest_step
 
-FIXED, BROKEN, ALL = FILTERS = ("ROSA fixed it", "ROSA broke it", "All questions")
+FIXED, ALL = "ROSA fixed it", "All questions"
+FILTERS = (FIXED, "ROSA broke it", ALL)
 _ORDER = ("greedy", "rosa", "guided", "repeat-rot", "random-rot")
 
 
