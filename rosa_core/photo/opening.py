@@ -139,8 +139,17 @@ def _header(content: bytes) -> Image.Image:
         if accepts and accepts(content[:16]):
             problem = "photo.damaged"
             with suppress(SyntaxError):  # AVIF and HEIF files can start alike
-                return JpegImageFile(io.BytesIO(content)) if name == "JPEG" else decoder(io.BytesIO(content), "")
+                return _jpeg_header(content) if name == "JPEG" else decoder(io.BytesIO(content), "")
     raise RosaError(problem)
+
+
+def _jpeg_header(content: bytes) -> JpegImageFile:
+    """Pillow 13.1 applies its limit here too. It is lifted for the header alone, and ours is checked next."""
+    limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+    try:
+        return JpegImageFile(io.BytesIO(content))
+    finally:
+        Image.MAX_IMAGE_PIXELS = limit
 
 
 def _check_length(length: int) -> None:

@@ -93,4 +93,6 @@ def test_a_report_judges_stored_answers_by_other_thresholds(tmp_path):
     )
     run, packed = str(ASSETS / "runs" / "samples"), tmp_path / "packed"
     assert main(["report", run, "--calibration", str(tmp_path / "never.json"), "--pack", str(packed)]) == 0
-    assert {line.certainty for line in read_run(packed).lines if line.strategy == "guided"} == {"cannot_tell"}
+    guided = [line for line in read_run(packed).lines if line.strategy == "guided"]
+    judged = {(line.evidence["verdict"], line.certainty) for line in guided}
+    assert judged == {(None, "cannot_tell"), ("sure", "sure")}, "what the print settled stays, and the rest is judged"

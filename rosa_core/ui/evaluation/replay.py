@@ -42,7 +42,7 @@ class ReplayPanel:
         if control == "download":
             again = self._download(whole_number(done), notices)
         parts = {"form": self._replay(title, sent, notices)}
-        if control in ("", "run") or title != sent["run"]:
+        if not control or title != sent["reported"]:
             parts["results"] = self._results(title)
         return Reply(parts=parts, again=again)
 
