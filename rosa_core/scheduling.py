@@ -75,15 +75,15 @@ def without_new_team(work: Callable[[], T]) -> T:
 def in_parallel(work: Callable[[S], T], items: Iterable[S]) -> list[T]:
     """For the many small jobs of reading a photo. Most of each is spent in libraries that release the GIL."""
     items = list(items)
-    if (threads := min(len(items), cores(), _MOST_THREADS)) < 2:
+    if (threads := min(len(items), thread_limit() or os.cpu_count() or 1, _MOST_THREADS)) < 2:
         return [work(item) for item in items]
     with ThreadPoolExecutor(threads) as pool:  # of its own, so that a glance never waits behind a page's lines
         return list(pool.map(work, items))
 
 
-def cores() -> int:
-    """`OMP_NUM_THREADS` limits reading as it does torch."""
-    return int(os.environ.get("OMP_NUM_THREADS", "0")) or os.cpu_count() or 1
+def thread_limit() -> int:
+    """`OMP_NUM_THREADS` limits reading as it does torch. 0 is no limit."""
+    return int(os.environ.get("OMP_NUM_THREADS", "0"))
 
 
 class Readers:

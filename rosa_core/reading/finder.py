@@ -69,12 +69,17 @@ def _vote(read: Reader, blanks: Sequence[Line]) -> tuple[tuple[int, ...], bool]:
         blank if blank.length < 2 * _VOTE_LENGTH else blank.grown((_VOTE_LENGTH - blank.length) / 2)
         for blank in blanks[:_VOTERS]
     ]
+    is_read_ahead = False
     for at, sample in enumerate(samples):
         directions, decisive = main_directions(votes)
+        way = ways_round(sample, directions)[0]
         # `read` remembers, so what is likely to be wanted is read ahead.
-        ahead = [ways_round(each, directions)[0] for each in samples[at : None if decisive else at + 1]]
-        in_parallel(read, ahead if decisive else [*ahead, ahead[0].from_corner(2)])
-        one = read(ways_round(sample, directions)[0])
+        if not decisive:
+            in_parallel(read, (way, way.from_corner(2)))
+        elif not is_read_ahead:
+            in_parallel(read, (ways_round(each, directions)[0] for each in samples[at:]))
+            is_read_ahead = True
+        one = read(way)
         if decisive and one.confidence >= _CLEAR and _agrees(one, directions):
             votes.append(Vote(one.angle, one.clarity / 2))
             continue

@@ -1,6 +1,5 @@
 """PP-OCR's detector and recogniser, as rapidocr ships them."""
 
-import os
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -10,6 +9,8 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 from PIL import Image
+
+from rosa_core.scheduling import thread_limit
 
 STRIP_HEIGHT = 48  # what the recogniser takes
 _USUAL_PIXELS = 1_000_000
@@ -76,7 +77,7 @@ def _alphabet() -> list[str]:
 def _session(part: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # Lines are read side by side, a core each, which is quicker than sharing the cores for each line.
-    options.intra_op_num_threads = 1 if part == "rec" else int(os.environ.get("OMP_NUM_THREADS", "0"))
+    options.intra_op_num_threads = 1 if part == "rec" else thread_limit()
     options.enable_mem_pattern = False  # it is planned for one size, and ours keep changing
     # Threads that spin after their work take the cores from the model, which runs next.
     options.add_session_config_entry("session.force_spinning_stop", "1")
