@@ -90,6 +90,13 @@ class Asked:
         return self.subjects & set(names_in("synonyms"))
 
     @property
+    def as_price(self) -> "Asked | None":
+        """What was paid for something may be the total, or the price of one item."""
+        if self.topic != Topic.TOTAL or not self.says("question.charged_for"):
+            return None
+        return replace(self.without("question.charged_for"), topic=Topic.PRICE)
+
+    @property
     def is_yes_or_no(self) -> bool:
         parts = regex.split(r"[,.;?!¿]", cues("question.polite", self.language).blanked(self.text))
         opening = cues("question.yes_or_no", self.language)
@@ -142,8 +149,8 @@ def _understood(question: str, reply_language: str, meaning: Meaning) -> Asked:
     own_name = notions_in(" ".join(pointed), language) - set(names_in("synonyms"))
     subjects = notions_in(rest, language) - own_name
     asked = Asked(question, language, reply_language, topic, frozenset(subjects), frozenset(own_name))
-    if topic == Topic.TOTAL and subjects and asked.is_yes_or_no and asked.says("question.charged_for"):
-        return replace(asked, topic=Topic.PRICE, subjects=asked.without("question.charged_for").subjects)
+    if (price := asked.as_price) and subjects and asked.is_yes_or_no:
+        return price
     # A question that names a nutrient, a seat or the like has said what it wants.
     if topic not in _VAGUE or asked.known_subjects:
         return asked

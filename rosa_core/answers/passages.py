@@ -133,7 +133,7 @@ def _addressee(document: Document) -> Finding | None:
 
 
 def _is_street(text: str) -> bool:
-    return text[:1].isdigit() and cues("words.address").occur_in(text)
+    return text[:1].isdigit() and _is_address(text)
 
 
 def _pressure(asked: Asked, document: Document) -> Finding | None:

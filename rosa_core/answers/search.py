@@ -5,7 +5,7 @@ nothing ties to the question is never offered.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 from itertools import product
@@ -72,10 +72,8 @@ class _Match:
 
 
 def search_figure(asked: Asked, document: Document, pooled: Sequence[Pooled], meaning: Meaning) -> Finding | None:
-    if asked.topic == Topic.TOTAL and asked.says("question.charged_for"):  # it may be for one item, or for them all
-        price = replace(asked.without("question.charged_for"), topic=Topic.PRICE)
-        if price.subjects and (item := search_figure(price, document, pooled, meaning)):
-            return item
+    if (price := asked.as_price) and price.subjects and (item := search_figure(price, document, pooled, meaning)):
+        return item
     fitting = _fitting(asked, document)
     is_alone = all(each.figure.is_same(fitting[0].figure) or each.statement is fitting[0].statement for each in fitting)
     unnamed_will_do = _will_do_unnamed(asked, is_alone)
