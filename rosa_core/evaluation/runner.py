@@ -85,7 +85,8 @@ class Evaluation:
             labels, lines = self._answers(question)
             if lines is None:
                 return
-            self._store(labels, scored(lines))
+            self._store_labels(labels)
+            self._store(scored(lines))
             if asked := [line for line in lines if line.turn is not None]:
                 failures = failures + 1 if all(line.error for line in asked) else 0
                 if failures == _FAILURES_IN_A_ROW:
@@ -118,14 +119,16 @@ class Evaluation:
                 return True  # It fails again when it is asked, and is reported then.
             self._assistant.forget(side)  # or its reading would look free
         if not (counts := any(self._plan.keys(question.id, labels))):
-            self._store(labels, [])
+            self._store_labels(labels)
         return counts
 
-    def _store(self, labels: Labels | None, lines: list[AnswerLine]) -> None:
-        """A failure is stored once, and an answer is never stored twice."""
+    def _store_labels(self, labels: Labels | None) -> None:
         if labels and labels.id not in self._labels:
             store.append(self._folder, store.LABELS, [labels])
             self._labels[labels.id] = labels
+
+    def _store(self, lines: list[AnswerLine]) -> None:
+        """A failure is stored once, and an answer is never stored twice."""
         new = [line for line in lines if line.key not in self._answered or not (self._answered[line.key] or line.error)]
         store.append(self._folder, store.ANSWERS, new)
 

@@ -109,8 +109,7 @@ def headline_table(summary: Summary) -> Table:
 def _results(summary: Summary) -> Iterator[Part]:
     metric = summary["metric"]
     if answered := [row for row in summary["results"] if row["n"]]:
-        subsets = {row["subset"]: [each for each in answered if each["subset"] == row["subset"]] for row in answered}
-        highest = (f"{name}, {_highest(rows, metric)}" for name, rows in subsets.items())
+        highest = (f"{name}, {_highest(rows, metric)}" for name, rows in _by_subset(answered).items())
         yield Plot(
             "results",
             f"Bar chart of {METRIC_TITLES[metric]} by strategy and subset, with 95% intervals",
@@ -136,8 +135,14 @@ def _titles(rows: Iterable[Mapping[str, Any]]) -> str:
 
 def _sizes(summary: Summary) -> dict[str, int]:
     """By subset, the most answers that a strategy gave."""
-    results = summary["results"]
-    return {row["subset"]: max(each["n"] for each in results if each["subset"] == row["subset"]) for row in results}
+    return {subset: max(row["n"] for row in rows) for subset, rows in _by_subset(summary["results"]).items()}
+
+
+def _by_subset(results: Iterable[Mapping[str, Any]]) -> dict[str, list[Mapping[str, Any]]]:
+    groups: dict[str, list[Mapping[str, Any]]] = {}
+    for row in results:
+        groups.setdefault(row["subset"], []).append(row)
+    return groups
 
 
 def _papers_figures(summary: Summary) -> Iterator[Part]:
