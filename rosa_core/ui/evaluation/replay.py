@@ -41,7 +41,7 @@ class ReplayPanel:
         control, _, done = sent["control"].partition(" ")
         if control == "download":
             again = self._download(whole_number(done), notices)
-        parts = {"form": self._replay(title, sent, notices)}
+        parts = {"form": self._replay(titles, title, sent, notices)}
         if not control or title != sent["reported"]:
             parts["results"] = self._results(title)
         return Reply(parts=parts, again=again)
@@ -65,8 +65,8 @@ class ReplayPanel:
         notices.append(say("evaluating.downloading", done=wanted, total=total))
         return f"download {wanted + _PHOTOS_A_STEP}"
 
-    def _replay(self, title: str, sent: Sent, notices: list[str]) -> str:
-        values: dict[str, Any] = {"titles": list(self._shelf.folders()), "title": title}
+    def _replay(self, titles: list[str], title: str, sent: Sent, notices: list[str]) -> str:
+        values: dict[str, Any] = {"titles": titles, "title": title}
         try:
             replay = self._shelf.replay(title)
             here = self._shelf.data_of(replay)
@@ -95,14 +95,22 @@ def _place(replay: Replay, here: DataHere, sent: Sent, title: str, notices: list
     values = {"subsets": list(by_subset), "subset": subset, "filters": FILTERS, "shown": shown, "count": len(cases)}
     if not cases:
         return {**values, "notices": [*notices, say("evaluating.no_cases")]}
-    number = whole_number(sent["number"]) if is_same and sent["control"] not in ("subset", "shown") else 1
-    if is_same and sent["control"] == "go":
-        if 1 <= whole_number(sent["wanted"]) <= len(cases):
-            number = whole_number(sent["wanted"])
-        else:
-            notices = [*notices, say("evaluating.no_number", count=len(cases))]
-    index = (min(max(number, 1), len(cases)) - 1 + (_STEPS.get(sent["control"], 0) if is_same else 0)) % len(cases)
+    index = 0
+    if is_same:
+        index, refusals = _moved(sent, len(cases))
+        notices = [*notices, *refusals]
     return {**values, "notices": notices, "number": index + 1, **_case_values(replay, here, cases[index])}
+
+
+def _moved(sent: Sent, count: int) -> tuple[int, list[str]]:
+    """The index that a control leads to from the case on show, and why it stayed, if it did."""
+    control, wanted = sent["control"], whole_number(sent["wanted"])
+    if control in ("subset", "shown"):
+        return 0, []
+    index = min(max(whole_number(sent["number"]), 1), count) - 1
+    if control != "go":
+        return (index + _STEPS.get(control, 0)) % count, []
+    return (wanted - 1, []) if 1 <= wanted <= count else (index, [say("evaluating.no_number", count=count)])
 
 
 def _case_values(replay: Replay, here: DataHere, case: Case) -> dict[str, Any]:

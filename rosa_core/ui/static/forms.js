@@ -2,7 +2,7 @@
 // Gradio's own client is not used, since it reloads the whole page after a lost connection.
 
 import { prefer, preference } from "../page/preferences.js";
-import { queued } from "../page/server.js";
+import { queued, randomName } from "../page/server.js";
 import { wordingLoaded } from "../page/wording.js";
 
 const AGAIN_MS = 1000;
@@ -47,7 +47,7 @@ export async function connect(element, props) {
 
   function use(control) {
     used = control;
-    if (control.dataset.control === "start" && !preference("owner")) prefer("owner", crypto.getRandomValues(new Uint32Array(4)).join("-"));
+    if (control.dataset.control === "start" && !preference("owner")) prefer("owner", randomName());
     send(control.dataset.control);
   }
 

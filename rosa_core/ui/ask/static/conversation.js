@@ -104,7 +104,8 @@ export class Conversation {
     stopSpeaking();
     try {
       const onStart = () => showStatus(words("status.listening"), "listening");
-      const onLull = (sound) => post("rosa_api/hear", sound).catch((failure) => failure);
+      // Only a lost server is kept as a failure, or a frozen one would be waited for twice.
+      const onLull = (sound) => post("rosa_api/hear", sound).catch((failure) => (failure.key === "status.offline" ? failure : null));
       const recording = await record({ maxSeconds: this.limits.recordingSeconds, onStart, onLull });
       if (!recording) return;
       this.#unheard = recording;
@@ -197,13 +198,11 @@ export class Conversation {
     const { sound, early } = this.#unheard;
     this.#unheard.early = null; // a second try sends the sound again
     let heard = await early;
-    if (heard?.key === "status.offline") throw heard; // or a frozen server would be waited for twice
-    if (!heard || heard instanceof Failure) {
-      heard = await post("rosa_api/hear", sound, { signal: job.signal }).catch((failure) => {
-        if (failure.key?.startsWith("speech.") && !job.signal.aborted) this.#unheard = null; // it would fail again
-        throw failure;
-      });
-    }
+    if (heard instanceof Failure) throw heard;
+    heard ??= await post("rosa_api/hear", sound, { signal: job.signal }).catch((failure) => {
+      if (failure.key?.startsWith("speech.") && !job.signal.aborted) this.#unheard = null; // it would fail again
+      throw failure;
+    });
     job.signal.throwIfAborted();
     this.#unheard = null;
     const command = commandIn(heard.question);

@@ -7,6 +7,7 @@ const PROBE_AFTER_MS = 5000;
 const PROBE_PATIENCE_MS = 18_000;
 const MISSED_HEARTBEATS_MS = 50_000; // the queue sends one every 15 s
 
+export const randomName = () => crypto.getRandomValues(new Uint32Array(4)).join("");
 export const address = (path) => new URL(path, document.baseURI);
 
 /** Post `body`, and read the reply as "json" or "blob". */
@@ -61,7 +62,7 @@ export function remove(path) {
 /** Call an endpoint through Gradio's queue. `onPlace` gets the place in line, and 0 once the work starts. */
 export async function queued(name, data, { signal, onPlace }) {
   // A session for each call: closing its stream takes that call, and no other, out of the line.
-  const session = crypto.getRandomValues(new Uint32Array(4)).join("");
+  const session = randomName();
   const endpoint = window.gradio_config.dependencies.find((each) => each.api_name === name);
   const headers = { "Content-Type": "application/json", ...(await zeroGpuHeaders()) };
   await post("gradio_api/queue/join", JSON.stringify({ data, fn_index: endpoint.id, session_hash: session }), { headers });
