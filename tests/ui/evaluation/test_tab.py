@@ -111,7 +111,10 @@ def test_a_new_install_opens_on_a_picture_with_three_answers_and_folds_the_rest(
     expect(page.locator("#evaluation").get_by_role("table")).to_have_count(1)
     expect(page.locator("img.plot").filter(visible=True)).to_have_count(1)
     expect(page.locator("dt").filter(visible=True)).to_have_text(["Acc:", "EM:", "SAS:", "Heard:"])
-    assert page.locator("img.plot").evaluate_all("all => all.map(plot => plot.naturalWidth > 0)") == [True] * 4
+    assert (
+        page.locator("img.plot").evaluate_all("all => all.map(plot => !!plot.alt && plot.naturalWidth > 0)")
+        == [True] * 4
+    )
     axe(page)
     for name in ("Live run", "Results", "Replay"):
         page.get_by_role("link", name=name).press("Enter")
@@ -119,6 +122,8 @@ def test_a_new_install_opens_on_a_picture_with_three_answers_and_folds_the_rest(
 
     page.get_by_role("radio", name="Recorded: VizWiz").press("ArrowDown")
     expect(page.locator("#run-status")).to_contain_text("Synthetic")
+    expect(page.locator("#replay img")).to_be_visible()
+    expect(page.locator("#replay")).to_contain_text("References:")
     expect(page.get_by_role("button", name="Download the photos")).to_be_hidden()
     chosen = page.get_by_role("group", name="Run to show").get_by_role("radio", checked=True)
     expect(chosen).to_have_accessible_name("Recorded: synthetic samples")
@@ -127,7 +132,8 @@ def test_a_new_install_opens_on_a_picture_with_three_answers_and_folds_the_rest(
 
 def test_replay_steps_through_what_rosa_fixed_and_broke_and_keeps_focus(visit):
     page = visit("Yours: mine")
-    said, wanted = page.locator("#replay-status"), page.get_by_label("Go to number")
+    said = page.get_by_role("status").and_(page.locator("#replay-status"))
+    wanted = page.get_by_label("Go to number")
     expect(page.locator(".headline")).to_contain_text("25.0 points of Acc above Greedy")
     page.get_by_text("The paper's figures", exact=True).click()
     expect(page.get_by_role("table", name="The paper's figures, not ours")).to_contain_text("67.7")
@@ -168,6 +174,10 @@ def test_an_edited_data_file_a_new_subset_and_a_deleted_run_are_noticed(visit, s
     expect(said).to_contain_text(re.compile(r"data file has changed.*Question 2 of 2: Colour 1", re.DOTALL))
     expect(page.locator("#replay")).to_contain_text("References: “red” (4 times).")
     expect(page.locator("#replay img")).to_be_visible()
+
+    (data_file.parent / "photos/1.png").unlink()
+    reopen(page)
+    expect(page.locator("#replay")).to_contain_text("The photo is not on this computer")
 
     own_run(site, "changing", subsets=["as-taken"])
     reopen(page)
@@ -284,8 +294,10 @@ def test_the_download_button_brings_the_photos_and_questions(visit, site, monkey
 
 def test_a_space_caps_the_live_run(fake_assistant, monkeypatch):
     monkeypatch.setattr(live, "get_space", lambda: "someone/rosa")
+    assistant = fake_assistant()
     with pytest.raises(RosaError, match="from 1 to 3 questions"):
-        live.LivePanel(fake_assistant()).start("visitor", "samples", "turned", 4)
+        live.LivePanel(assistant).start("visitor", "samples", "turned", 4)
+    assert not assistant.model.asked
 
 
 def test_a_live_run_that_keeps_failing_says_why_and_keeps_its_answers(fake_assistant):
@@ -302,9 +314,11 @@ def test_a_visitor_cannot_name_a_path(site):
     for title in (str(site.folder / "runs/mine"), "Yours: ../runs/mine"):
         with pytest.raises(RosaError, match="not here"):
             shelf.Shelf(site.assistant.settings).report(title)
+    site.model.reset()
     with pytest.raises(RosaError) as refused:
         live.LivePanel(site.assistant).start("visitor", str(site.folder / "mine/data.jsonl"), "turned", 1)
     assert refused.value.key == "server.bad_request"
+    assert not site.model.asked
 
 
 def test_a_question_goes_before_the_rest_of_a_live_run(fake_assistant, label):
